@@ -1,0 +1,21 @@
+/** A failure that the user can mend. Its message is one line, and names the cause and the remedy. */
+export class ColendaError extends Error {
+  override name = 'ColendaError';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+}
+
+/** Returns `value` when it is a whole number from `min` to `max`, and otherwise names the field and its range. */
+export function checkRange(field: string, value: number, min: number, max: number): number {
+  if (!Number.isInteger(value) || value < min || value > max) {
+    throw new RangeError(`${field} must be a whole number in ${min}..${max}, got ${value}`);
+  }
+  return value;
+}

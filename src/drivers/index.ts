@@ -1,0 +1,3 @@
+export type { Clock } from './clock.js';
+export { ColendaError } from './errors.js';
+export type { Registers } from './registers.js';

@@ -1,0 +1,10 @@
+export interface Tone {
+  /** 0 is a rest. */
+  readonly hz: number;
+  readonly ms: number;
+}
+
+/** Plays tones one after another, and returns at once. The DE1-SoC bitstreams have none: the viewer is one. */
+export interface Speaker {
+  play(tones: readonly Tone[]): void;
+}

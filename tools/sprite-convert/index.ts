@@ -1,0 +1,1 @@
+export type { Art } from '../../src/engine/art.js';

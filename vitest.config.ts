@@ -1,0 +1,19 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  resolve: { alias: aliases() },
+  test: { include: ['{src,tools,test,bench}/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 },
+});
+
+function aliases() {
+  const sources = {
+    colenda: 'src/engine/index.ts',
+    'colenda/drivers': 'src/drivers/index.ts',
+    'colenda/fakes': 'test/fakes/index.ts',
+    'colenda/sprite': 'tools/sprite-convert/index.ts',
+  };
+  return Object.entries(sources).map(([name, path]) => ({
+    find: new RegExp(`^${name}$`),
+    replacement: `${import.meta.dirname}/${path}`,
+  }));
+}
