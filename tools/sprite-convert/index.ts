@@ -1,1 +1,3 @@
-export type { Art } from '../../src/engine/art.js';
+export { type Conversion, type ConvertOptions, convertFile } from './convert.js';
+export { artPlugin, type ViteArtPlugin, viteArtPlugin } from './plugins.js';
+export { nearestColor } from './quantise.js';

@@ -1,0 +1,34 @@
+import { artExpression } from './art-module.js';
+import type { ConvertOptions } from './convert.js';
+
+export interface LoadedModule {
+  /** JavaScript that imports nothing. */
+  readonly code: string;
+  /** Every file that was read, for watching. */
+  readonly files: readonly string[];
+}
+
+export interface Loader {
+  /** Tested on an import's path with its `?query`, in any letter case. */
+  readonly filter: RegExp;
+  /** `query` comes without its question mark. */
+  load(path: string, query: string): Promise<LoadedModule>;
+}
+
+function artLoader(filter: RegExp, options: ConvertOptions): Loader {
+  return {
+    filter,
+    async load(path) {
+      const { convertFile } = await import('./convert.js');
+      const { art, files } = await convertFile(path, options);
+      return { code: `export default ${artExpression(art)};\n`, files };
+    },
+  };
+}
+
+/** What a game can import besides code. The first match wins, and types/ declares the same names. */
+export const LOADERS: readonly Loader[] = [
+  artLoader(/\.(png|gif|webp|jpe?g|svg|tiff?|avif|pixil|piskel)$|\?sprite$/, { as: 'sprite' }),
+  artLoader(/\?picture$/, { as: 'picture' }),
+  artLoader(/\?background$/, { as: 'background' }),
+];

@@ -1,0 +1,76 @@
+// What importing art gives, through artPlugin() or viteArtPlugin().
+
+declare module '*.png' {
+  const art: import('colenda').Art;
+  export default art;
+}
+
+declare module '*.PNG' {
+  const art: import('colenda').Art;
+  export default art;
+}
+
+declare module '*.gif' {
+  const art: import('colenda').Art;
+  export default art;
+}
+
+declare module '*.webp' {
+  const art: import('colenda').Art;
+  export default art;
+}
+
+declare module '*.jpg' {
+  const art: import('colenda').Art;
+  export default art;
+}
+
+declare module '*.jpeg' {
+  const art: import('colenda').Art;
+  export default art;
+}
+
+declare module '*.svg' {
+  const art: import('colenda').Art;
+  export default art;
+}
+
+declare module '*.tif' {
+  const art: import('colenda').Art;
+  export default art;
+}
+
+declare module '*.tiff' {
+  const art: import('colenda').Art;
+  export default art;
+}
+
+declare module '*.avif' {
+  const art: import('colenda').Art;
+  export default art;
+}
+
+declare module '*.pixil' {
+  const art: import('colenda').Art;
+  export default art;
+}
+
+declare module '*.piskel' {
+  const art: import('colenda').Art;
+  export default art;
+}
+
+declare module '*?sprite' {
+  const art: import('colenda').Art;
+  export default art;
+}
+
+declare module '*?picture' {
+  const art: import('colenda').Art;
+  export default art;
+}
+
+declare module '*?background' {
+  const art: import('colenda').Art;
+  export default art;
+}
