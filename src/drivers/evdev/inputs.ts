@@ -1,0 +1,139 @@
+import type { Clock } from '../clock.js';
+import { codeOf, messageOf } from '../errors.js';
+import { kindOf } from './capabilities.js';
+import { EvdevDevice, type Motion } from './device.js';
+import { IDLE_GAMEPAD } from './gamepad.js';
+import type { EvdevState } from './state.js';
+import type { EvdevSystem } from './system.js';
+
+export interface EvdevOptions {
+  readonly clock: Clock;
+  /** Hears, once, that a device is missing, has gone or has come back. */
+  readonly notify?: (message: string) => void;
+}
+
+const STILL = { dx: 0, dy: 0, wheel: 0 } as const;
+
+/** Every mouse, keyboard and gamepad of a machine, as they come and go. */
+export class EvdevInputs {
+  /** By id. Null marks a device that is of no use, or has gone, and is not to be opened. */
+  private readonly known = new Map<string, EvdevDevice | null>();
+  private readonly players: (EvdevDevice | undefined)[] = [];
+  private readonly said = new Set<string>();
+  private readonly motion: Motion = { ...STILL };
+  private open: EvdevDevice[] = [];
+  private listed: readonly string[] | undefined;
+  private nextScan = 0;
+  private resting: EvdevState = { keys: [], mouse: STILL, gamepads: [] };
+  private changed = false;
+  private closed = false;
+
+  constructor(
+    private readonly system: EvdevSystem,
+    private readonly options: EvdevOptions,
+  ) {
+    this.scan(false);
+    if (!this.open.some(({ kind }) => kind === 'mouse' || kind === undefined)) {
+      this.sayOnce('No USB mouse was found. One can be plugged in at any time.');
+    }
+  }
+
+  /** The devices in use. */
+  get devices(): readonly Pick<EvdevDevice, 'name' | 'kind'>[] {
+    return this.open.map(({ name, kind }) => ({ name, kind }));
+  }
+
+  /** Call once a frame. While nothing happens it allocates nothing, and returns the same object. */
+  poll(): EvdevState {
+    if (this.scanIsDue()) this.scan(true);
+    const { motion, open } = this;
+    motion.dx = motion.dy = motion.wheel = 0;
+    for (let index = 0; index < open.length; index++) {
+      if (open[index].update(motion)) this.changed = true;
+      if (open[index].unplugged) this.remove(open[index]);
+    }
+    if (this.changed) this.merge();
+    return motion.dx || motion.dy || motion.wheel ? { ...this.resting, mouse: { ...motion } } : this.resting;
+  }
+
+  close(): void {
+    for (const device of this.open) device.close();
+    this.open = [];
+    this.players.length = 0;
+    this.closed = this.changed = true;
+  }
+
+  private scanIsDue(): boolean {
+    if (this.closed) return false;
+    if (this.system.scanInterval === 0) return true;
+    const now = this.options.clock.now();
+    if (now < this.nextScan) return false;
+    this.nextScan = now + this.system.scanInterval;
+    return true;
+  }
+
+  private scan(announce: boolean): void {
+    const ids = this.system.list();
+    if (ids === this.listed) return;
+    this.listed = ids;
+    for (const [id, device] of this.known) {
+      if (ids.includes(id)) continue;
+      if (device) this.remove(device);
+      this.known.delete(id);
+    }
+    for (const id of ids) if (!this.known.has(id)) this.add(id, announce);
+  }
+
+  private add(id: string, announce: boolean): void {
+    const capabilities = this.system.describe(id);
+    const kind = capabilities && kindOf(capabilities);
+    if (capabilities && !kind) {
+      this.known.set(id, null);
+      return;
+    }
+    const name = capabilities?.name || 'An input device';
+    try {
+      const device = new EvdevDevice(name, kind, this.system.open(id), this.system.recordSize);
+      this.known.set(id, device);
+      this.open = [...this.open, device];
+      if (announce) this.sayOnce(`${name} is connected.`);
+    } catch (error) {
+      // A new node gets its permissions a moment after it appears, so the next scan tries again.
+      this.listed = undefined;
+      const remedy = codeOf(error) === 'EACCES' ? 'run with sudo' : 'plug it in again';
+      this.sayOnce(`${name} cannot be read (${messageOf(error)}): ${remedy}.`);
+    }
+  }
+
+  private remove(device: EvdevDevice): void {
+    device.close();
+    this.open = this.open.filter((other) => other !== device);
+    for (const [id, other] of this.known) if (other === device) this.known.set(id, null);
+    const player = this.players.indexOf(device);
+    if (player >= 0) this.players[player] = undefined;
+    this.changed = true;
+    this.sayOnce(`${device.name} was unplugged. It will work again when it is plugged back in.`);
+  }
+
+  private merge(): void {
+    const { players } = this;
+    for (const device of this.open) {
+      if (!device.pad || players.includes(device)) continue;
+      const free = players.indexOf(undefined);
+      players[free < 0 ? players.length : free] = device;
+    }
+    while (players.length > 0 && !players.at(-1)) players.pop();
+    this.resting = {
+      keys: [...new Set(this.open.flatMap((device) => device.keys))],
+      mouse: STILL,
+      gamepads: players.map((device) => device?.pad ?? IDLE_GAMEPAD),
+    };
+    this.changed = false;
+  }
+
+  private sayOnce(message: string): void {
+    if (this.said.has(message)) return;
+    this.said.add(message);
+    this.options.notify?.(message);
+  }
+}

@@ -1,0 +1,29 @@
+/** `struct input_event` starts with two C longs of time, so its size follows the process that reads it. */
+export type RecordSize = 16 | 24;
+export const NATIVE_RECORD_SIZE: RecordSize = ['arm', 'ia32'].includes(process.arch) ? 16 : 24;
+
+/** Where each field lies, counted back from the end of a record of either size. */
+export const FromEnd = { type: 8, code: 6, value: 4 } as const;
+
+export const EventType = { sync: 0, key: 1, relative: 2, absolute: 3 } as const;
+export const Sync = { report: 0, dropped: 3 } as const;
+export const Relative = { x: 0, y: 1, wheel: 8 } as const;
+export const Absolute = { x: 0, y: 1, hatX: 0x10, hatY: 0x11 } as const;
+export const Dpad = { up: 0x220, down: 0x221, left: 0x222, right: 0x223 } as const;
+
+export const FIRST_JOYSTICK_BUTTON = 0x120;
+export const KEY_COUNT = 0x300;
+
+export type EvdevEvent = readonly [type: number, code: number, value: number];
+
+/** Events as the kernel hands them over, with a time of zero. */
+export function encodeEvents(events: readonly EvdevEvent[], size: RecordSize): Uint8Array {
+  const view = new DataView(new ArrayBuffer(events.length * size));
+  events.forEach(([type, code, value], index) => {
+    const end = (index + 1) * size;
+    view.setUint16(end - FromEnd.type, type, true);
+    view.setUint16(end - FromEnd.code, code, true);
+    view.setInt32(end - FromEnd.value, value, true);
+  });
+  return new Uint8Array(view.buffer);
+}

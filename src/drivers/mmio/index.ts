@@ -1,0 +1,2 @@
+export { PhysicalMemory } from './physical-memory.js';
+export { isCycloneV } from './soc.js';
