@@ -1,0 +1,1 @@
+export { BUTTON_NAMES, type ButtonName, Buttons, type ButtonsOptions } from './buttons.js';

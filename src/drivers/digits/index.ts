@@ -1,0 +1,2 @@
+export { Digits } from './digits.js';
+export { SEGMENT_FONT, toSegments } from './segments.js';
