@@ -1,0 +1,97 @@
+import { TRANSPARENT } from '../drivers/colenda/color.js';
+import { SPRITE_SIZE } from '../drivers/colenda/geometry.js';
+
+/** Colours, row by row. */
+export interface Bitmap {
+  readonly width: number;
+  readonly height: number;
+  readonly pixels: Uint16Array;
+}
+
+/** Degrees clockwise. */
+export type Rotation = 0 | 90 | 180 | 270;
+
+/** The flips come first, then the rotation. */
+export interface Orientation {
+  readonly flipX?: boolean;
+  readonly flipY?: boolean;
+  readonly rotate?: Rotation;
+}
+
+export function blankBitmap(width: number, height: number): Bitmap {
+  return { width, height, pixels: new Uint16Array(width * height).fill(TRANSPARENT) };
+}
+
+/** The GPU draws a slot's first row under the sprite in the slot before, so such a picture needs that slot unused. */
+export function hasOpaqueTopRow(pixels: ArrayLike<number>): boolean {
+  for (let x = 0; x < SPRITE_SIZE; x++) if (pixels[x] !== TRANSPARENT) return true;
+  return false;
+}
+
+export function quarterTurns(degrees: number): number {
+  if (degrees % 90 !== 0) throw new RangeError(`rotate must be 0, 90, 180 or 270, got ${degrees}`);
+  return (degrees / 90) & 3;
+}
+
+export function orient(source: Bitmap, { flipX = false, flipY = false, rotate = 0 }: Orientation): Bitmap {
+  const turns = quarterTurns(rotate);
+  if (!flipX && !flipY && turns === 0) return source;
+  const { width, height } = source;
+  const result = turns % 2 ? blankBitmap(height, width) : blankBitmap(width, height);
+  // Where the top left pixel goes, and how far a step right or down moves from there.
+  const [origin, right, down] = [
+    [0, 1, width],
+    [height - 1, height, -1],
+    [width * height - 1, -1, -width],
+    [(width - 1) * height, -height, 1],
+  ][turns];
+  for (let y = 0; y < height; y++) {
+    const row = (flipY ? height - 1 - y : y) * width;
+    for (let x = 0; x < width; x++) {
+      result.pixels[origin + x * right + y * down] = source.pixels[row + (flipX ? width - 1 - x : x)];
+    }
+  }
+  return result;
+}
+
+/** Draws the opaque pixels of `source` on `target`, with its top left corner at (left, top). */
+export function paste(target: Bitmap, source: Bitmap, left: number, top: number): void {
+  const [from, to] = [source.pixels, target.pixels];
+  const firstX = Math.max(0, -left);
+  const endX = Math.min(source.width, target.width - left);
+  const endY = Math.min(source.height, target.height - top);
+  for (let y = Math.max(0, -top); y < endY; y++) {
+    const fromRow = y * source.width;
+    const toRow = (top + y) * target.width + left;
+    for (let x = firstX; x < endX; x++) {
+      const color = from[fromRow + x];
+      if (color !== TRANSPARENT) to[toRow + x] = color;
+    }
+  }
+}
+
+/** Whatever part lies outside `source` is transparent. */
+export function crop(source: Bitmap, left: number, top: number, width: number, height: number): Bitmap {
+  const result = blankBitmap(width, height);
+  paste(result, source, -left, -top);
+  return result;
+}
+
+/** Fills the part of a rectangle that lies inside `target`. */
+export function fillRect(
+  target: Bitmap,
+  x: number,
+  y: number,
+  width: number,
+  height: number,
+  color: number,
+): void {
+  const left = Math.max(0, x);
+  const right = Math.min(target.width, x + width);
+  const bottom = Math.min(target.height, y + height);
+  const { pixels } = target;
+  for (let row = Math.max(0, y); row < bottom; row++) {
+    const start = row * target.width;
+    for (let column = left; column < right; column++) pixels[start + column] = color;
+  }
+}
