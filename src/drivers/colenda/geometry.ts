@@ -27,3 +27,7 @@ export const polygonHalfWidth = (size: number): number => 5 + 5 * size;
 export const FRAME_MS = 16.768;
 /** Lines 480 to 523, the only time when the GPU takes instructions. */
 export const BLANKING_MS = 1.408;
+/** One line. A polygon written during the last line of blanking appears a frame late. */
+export const LINE_MS = 0.032;
+/** The instructions that can wait for blanking. */
+export const FIFO_DEPTH = 16;

@@ -1,0 +1,249 @@
+import type { Clock } from '../clock.js';
+import { checkRange } from '../errors.js';
+import type { Registers } from '../registers.js';
+import { type Color, MAX_COLOR, TRANSPARENT } from './color.js';
+import {
+  BLOCK_COUNT,
+  COLUMNS,
+  ROWS,
+  SPRITE_PIXELS,
+  SPRITE_REGISTERS,
+  SPRITE_SIZE,
+  SPRITE_SLOTS,
+} from './geometry.js';
+import { InstructionList } from './instruction-list.js';
+import {
+  checkColor,
+  encodePolygon,
+  encodeSprite,
+  FILLER_SLOT,
+  isSpriteVisible,
+  type Polygon,
+  type Sprite,
+  spriteSlotOf,
+} from './instructions.js';
+import { Link } from './link.js';
+import { Planner } from './planner.js';
+import { GpuPort } from './port.js';
+import { type Profile, type ProfileName, resolveProfile } from './profile.js';
+import { Script } from './script.js';
+import { cellOf, FIRST_BLOCK, FIRST_PIXEL, FIRST_POLYGON, Shadow } from './shadow.js';
+import type { Trace } from './trace.js';
+
+export interface GpuObserver {
+  /** Called once for each instruction delivered, in order. The driver's own fillers are left out. */
+  instruction(dataA: number, dataB: number): void;
+  /** `late` means that the frame ended with changes unsent. */
+  frameEnd(late: boolean): void;
+}
+
+export interface GpuOptions {
+  readonly clock: Clock;
+  readonly profile: ProfileName | Profile;
+  readonly observer?: GpuObserver;
+}
+
+/** Slot 40 stops short of its last row, at the end of sprite memory. */
+const LAST_ROW_OF_LAST_SLOT = 18;
+
+/**
+ * The CoLenda GPU. The setters change a copy of its memory and cost no bus traffic. `present` sends what differs,
+ * during vertical blanking, and sends again whatever it cannot prove to have arrived.
+ */
+export class Gpu {
+  private readonly shadow = new Shadow();
+  private readonly wantedBlockPairs = new Int32Array(this.shadow.wantedBlocks.buffer);
+  private readonly list = new InstructionList();
+  private readonly planner = new Planner(this.shadow, this.list);
+  private script: Script | undefined;
+  private presenting: Promise<void> | undefined;
+
+  private constructor(
+    private readonly link: Link,
+    private readonly observer: GpuObserver | undefined,
+  ) {
+    this.clear();
+  }
+
+  /**
+   * Measures the GPU's timing, which takes about two frames. It assumes nothing about what the GPU holds: every
+   * block, sprite register and polygon starts out blank and changed.
+   */
+  static async open(registers: Registers, { clock, profile, observer }: GpuOptions): Promise<Gpu> {
+    const link = await Link.open(new GpuPort(registers, resolveProfile(profile)), clock);
+    return new Gpu(link, observer);
+  }
+
+  /** How many changes and enqueued instructions are still unsent. */
+  get pending(): number {
+    return this.shadow.pending + (this.script?.pending ?? 0);
+  }
+
+  /** The number of the video frame last presented. It jumps when frames were missed. */
+  get frame(): number {
+    return this.link.frame;
+  }
+
+  /** Shown wherever everything else is transparent. */
+  setBackground(color: Color): void {
+    this.shadow.want(0, checkColor(color));
+  }
+
+  setBlock(column: number, row: number, color: Color): void {
+    const address =
+      checkRange('row', row, 0, ROWS - 1) * COLUMNS + checkRange('column', column, 0, COLUMNS - 1);
+    this.shadow.want(FIRST_BLOCK + address, checkColor(color));
+  }
+
+  /** All 4,800 blocks, row by row. Passing a Uint16Array costs little when little has changed. */
+  setBlocks(colors: ArrayLike<Color>): void {
+    if (!(colors instanceof Uint16Array) || colors.length !== BLOCK_COUNT || colors.byteOffset % 4 !== 0) {
+      this.setColors('blocks', FIRST_BLOCK, colors, BLOCK_COUNT);
+      return;
+    }
+    const pairs = new Int32Array(colors.buffer, colors.byteOffset, BLOCK_COUNT / 2);
+    const wanted = this.wantedBlockPairs;
+    for (let pair = 0; pair < BLOCK_COUNT / 2; pair++) {
+      if (pairs[pair] === wanted[pair]) continue;
+      this.shadow.want(FIRST_BLOCK + 2 * pair, checkColor(colors[2 * pair]));
+      this.shadow.want(FIRST_BLOCK + 2 * pair + 1, checkColor(colors[2 * pair + 1]));
+    }
+  }
+
+  /** The 400 colours of a slot, row by row. */
+  setSpritePixels(slot: number, pixels: ArrayLike<Color>): void {
+    const address = checkRange('slot', slot, 0, SPRITE_SLOTS - 1) * SPRITE_PIXELS;
+    this.setColors('pixels', FIRST_PIXEL + address, pixels, SPRITE_PIXELS);
+  }
+
+  /** One row of 20 colours. Slot 40 is allowed, because its first row shows under slot 39. */
+  setSpriteRow(slot: number, row: number, pixels: ArrayLike<Color>): void {
+    checkRange('slot', slot, 0, SPRITE_SLOTS);
+    checkRange('row', row, 0, slot === SPRITE_SLOTS ? LAST_ROW_OF_LAST_SLOT : SPRITE_SIZE - 1);
+    this.setColors('pixels', FIRST_PIXEL + slot * SPRITE_PIXELS + row * SPRITE_SIZE, pixels, SPRITE_SIZE);
+  }
+
+  /** Shows a slot through a register from 1 to 31. The lowest register is in front. */
+  setSprite(register: number, sprite: Sprite): void {
+    const { shadow } = this;
+    const before = shadow.wanted[checkRange('register', register, 1, SPRITE_REGISTERS)];
+    shadow.want(register, encodeSprite(sprite));
+    // A new picture waits for the pixels set so far, however long its register has been waiting.
+    if (!isSpriteVisible(before) || spriteSlotOf(before) !== sprite.slot)
+      shadow.since[register] = shadow.round;
+  }
+
+  hideSprite(register: number): void {
+    this.shadow.want(checkRange('register', register, 1, SPRITE_REGISTERS), 0);
+  }
+
+  setPolygon(slot: number, polygon: Polygon): void {
+    this.shadow.want(FIRST_POLYGON + checkRange('slot', slot, 0, FILLER_SLOT - 1), encodePolygon(polygon));
+  }
+
+  hidePolygon(slot: number): void {
+    this.shadow.want(FIRST_POLYGON + checkRange('slot', slot, 0, FILLER_SLOT - 1), 0);
+  }
+
+  /** A black screen with no sprites or polygons, as at power-up. Enqueued instructions are discarded. */
+  clear(): void {
+    for (const dataA of this.script?.unsent ?? []) {
+      if (cellOf(dataA) >= 0) this.shadow.forget(cellOf(dataA));
+    }
+    this.script = undefined;
+    for (let cell = 0; cell < FIRST_PIXEL; cell++)
+      this.shadow.want(cell, cell < FIRST_BLOCK ? 0 : TRANSPARENT);
+  }
+
+  /** Sends an instruction exactly as it is, after every change made so far and before any made later. */
+  enqueue(dataA: number, dataB: number): void {
+    checkRange('dataA', dataA, 0, 0xffffffff);
+    checkRange('dataB', dataB, 0, 0xffffffff);
+    this.addToScript(this.scriptAfterChanges(), dataA, dataB);
+  }
+
+  /** What is enqueued next waits for a later video frame. */
+  enqueueFrameEnd(): void {
+    this.scriptAfterChanges().endFrame();
+  }
+
+  /** Enqueues all of a trace, with its frame ends. */
+  enqueueTrace({ dataA, dataB, frameEnds }: Trace): void {
+    let index = 0;
+    for (const end of frameEnds) {
+      for (; index < end; index++) this.enqueue(dataA[index], dataB[index]);
+      this.enqueueFrameEnd();
+    }
+    for (; index < dataA.length; index++) this.enqueue(dataA[index], dataB[index]);
+  }
+
+  /** Takes one video frame: sends as much as fits in the next blanking interval, and resolves after that. */
+  async present(): Promise<void> {
+    // Callers take turns, so that a signal handler can flush while the game loop is waiting here.
+    while (this.presenting) await Promise.allSettled([this.presenting]);
+    try {
+      this.presenting = this.sendFrame();
+      await this.presenting;
+    } finally {
+      this.presenting = undefined;
+    }
+  }
+
+  /** Presents frames until the GPU has executed everything. */
+  async flush(): Promise<void> {
+    while (this.presenting) await Promise.allSettled([this.presenting]);
+    while (this.shadow.pending > 0 || this.script) await this.present();
+    await this.link.drain();
+  }
+
+  private async sendFrame(): Promise<void> {
+    const { list, script, link, observer } = this;
+    list.length = 0;
+    if (script) script.plan(list, link.capacity);
+    else this.planner.plan(link.capacity);
+
+    // If the link fails, any of the list may have been pushed.
+    let delivered = 0;
+    let pushed = list.length;
+    let complete: boolean;
+    try {
+      ({ delivered, pushed } = await link.send(list));
+    } finally {
+      if (!script) this.planner.settle(delivered, pushed);
+      complete = script ? script.settle(delivered) : this.shadow.pending === 0;
+      if (this.script?.isEmpty) this.script = undefined;
+    }
+    if (!observer) return;
+    for (let index = 0; index < delivered; index++)
+      observer.instruction(list.dataA[index], list.dataB[index]);
+    observer.frameEnd(!complete);
+  }
+
+  private scriptAfterChanges(): Script {
+    this.script ??= new Script();
+    if (this.shadow.pending > 0) {
+      const changes = new InstructionList();
+      new Planner(this.shadow, changes).plan(Number.POSITIVE_INFINITY);
+      for (let index = 0; index < changes.length; index++) {
+        this.addToScript(this.script, changes.dataA[index], changes.dataB[index]);
+      }
+    }
+    return this.script;
+  }
+
+  private addToScript(script: Script, dataA: number, dataB: number): void {
+    script.add(dataA, dataB);
+    const cell = cellOf(dataA);
+    if (cell >= 0) this.shadow.assume(cell, dataB);
+  }
+
+  private setColors(name: string, firstCell: number, colors: ArrayLike<Color>, count: number): void {
+    if (colors.length !== count)
+      throw new RangeError(`${name} must hold ${count} colors, got ${colors.length}`);
+    for (let index = 0; index < count; index++) {
+      const color = colors[index];
+      if ((color & MAX_COLOR) !== color) checkRange(`${name}[${index}]`, color, 0, MAX_COLOR);
+    }
+    for (let index = 0; index < count; index++) this.shadow.want(firstCell + index, colors[index]);
+  }
+}

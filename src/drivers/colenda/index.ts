@@ -1,0 +1,18 @@
+export { type Color, MAX_COLOR, rgb, TRANSPARENT, toRgb8 } from './color.js';
+export * from './geometry.js';
+export { Gpu, type GpuObserver, type GpuOptions } from './gpu.js';
+export {
+  addressOf,
+  decodePolygon,
+  decodeSprite,
+  encodeDataA,
+  encodePolygon,
+  encodeSprite,
+  isFiller,
+  Opcode,
+  opcodeOf,
+  type Polygon,
+  type Sprite,
+} from './instructions.js';
+export { PROFILES, type Profile, type ProfileName } from './profile.js';
+export { formatInstruction, MAX_TRACE_BYTES, parseTrace, type Trace } from './trace.js';

@@ -1,0 +1,21 @@
+/** Instructions in order, in typed arrays that grow as needed and are reused from frame to frame. */
+export class InstructionList {
+  dataA = new Uint32Array(2048);
+  dataB = new Uint32Array(2048);
+  length = 0;
+
+  add(dataA: number, dataB: number): void {
+    if (this.length === this.dataA.length) {
+      this.dataA = doubled(this.dataA);
+      this.dataB = doubled(this.dataB);
+    }
+    this.dataA[this.length] = dataA;
+    this.dataB[this.length++] = dataB;
+  }
+}
+
+function doubled(words: Uint32Array): Uint32Array<ArrayBuffer> {
+  const larger = new Uint32Array(words.length * 2);
+  larger.set(words);
+  return larger;
+}

@@ -1,0 +1,24 @@
+import type { Registers } from '../drivers/registers.js';
+import type { VirtualClock } from './virtual-clock.js';
+
+/** One access across the lightweight bridge, from published DE1-SoC measurements. */
+export const BUS_ACCESS_MS = 0.00038;
+
+/** A device's registers behind a bus on which every access takes virtual time. */
+export class TimedBus implements Registers {
+  constructor(
+    private readonly device: Registers,
+    private readonly clock: VirtualClock,
+    public accessMs: number = BUS_ACCESS_MS,
+  ) {}
+
+  read32(offset: number): number {
+    this.clock.advance(this.accessMs);
+    return this.device.read32(offset);
+  }
+
+  write32(offset: number, value: number): void {
+    this.clock.advance(this.accessMs);
+    this.device.write32(offset, value);
+  }
+}

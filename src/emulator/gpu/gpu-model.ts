@@ -1,0 +1,229 @@
+import { BLANKING_MS, FIFO_DEPTH, FRAME_MS, LINE_MS } from '../../drivers/colenda/geometry.js';
+import { addressOf, isFiller, Opcode, opcodeOf, stallsGpu } from '../../drivers/colenda/instructions.js';
+import { type Profile, type ProfileName, resolveProfile } from '../../drivers/colenda/profile.js';
+import { checkRange } from '../../drivers/errors.js';
+import type { Registers } from '../../drivers/registers.js';
+import { GpuMemory } from './memory.js';
+import { rasterise } from './rasteriser.js';
+
+/** How the model behaves. The defaults are those of CoLenda's Verilog; other values make a different or faulty GPU. */
+export interface GpuModelOptions {
+  /** How much longer the GPU's milliseconds are than the processor's, in parts per million. */
+  readonly driftPpm: number;
+  readonly frameMs: number;
+  /** The end of each frame. */
+  readonly blankingMs: number;
+  readonly fifoDepth: number;
+  /** The time that the GPU takes over each instruction. */
+  readonly instructionMs: number;
+  readonly drains: 'in blanking' | 'always' | 'never';
+}
+
+const DEFAULTS: GpuModelOptions = {
+  driftPpm: 0,
+  frameMs: FRAME_MS,
+  blankingMs: BLANKING_MS,
+  fifoDepth: FIFO_DEPTH,
+  instructionMs: 0.00006,
+  drains: 'in blanking',
+};
+
+/** An instruction that leaves the FIFO this close to the end of blanking is never executed. */
+const LOSS_WINDOW_MS = 0.00004;
+const MAX_FIFO_DEPTH = 1024;
+
+/** The GPU as its ports show it. It does no work as time passes, and catches up whenever it is looked at. */
+export class GpuModel implements Registers {
+  /** Called for each instruction executed, fillers too, with the virtual time at which that happened. */
+  onExecute: ((dataA: number, dataB: number, time: number) => void) | undefined;
+
+  private readonly profile: Profile;
+  private settings = DEFAULTS;
+  private readonly contents = new GpuMemory();
+  private executedCount = 0;
+  private lostCount = 0;
+
+  private dataA = 0;
+  private dataB = 0;
+  private wrreg = 0;
+  private resetPulseCounter = 0;
+  private screenClearedAt: number;
+
+  private readonly fifoA = new Uint32Array(MAX_FIFO_DEPTH);
+  private readonly fifoB = new Uint32Array(MAX_FIFO_DEPTH);
+  private head = 0;
+  private queued = 0;
+  /** The earliest time at which the next instruction can leave the FIFO. */
+  private readyAt = 0;
+
+  /** The frame that the model has reached, and its blanking interval. */
+  private frameNumber = 0;
+  private blankingStart = 0;
+  private blankingEnd: number;
+  private periodMs = 0;
+
+  /** What the polygon slots held before they were written in the last line of blanking. */
+  private readonly stalePolygons = new Map<number, number>();
+  private staleUntil = 0;
+
+  constructor(
+    private readonly clock: { readonly time: number },
+    profile: ProfileName | Profile,
+    options: Partial<GpuModelOptions> = {},
+  ) {
+    this.profile = resolveProfile(profile);
+    this.screenClearedAt = clock.time;
+    this.blankingEnd = clock.time;
+    this.apply(options);
+  }
+
+  get options(): GpuModelOptions {
+    return this.settings;
+  }
+
+  /** Changes how the GPU behaves from now on. */
+  configure(options: Partial<GpuModelOptions>): void {
+    this.catchUp();
+    this.reach(this.clock.time);
+    this.readyAt = Math.max(this.readyAt, this.clock.time);
+    this.apply(options);
+  }
+
+  get memory(): GpuMemory {
+    this.catchUp();
+    return this.contents;
+  }
+
+  /** Instructions executed so far. Writes to polygon slot 15 are left out. */
+  get executed(): number {
+    this.catchUp();
+    return this.executedCount;
+  }
+
+  /** Instructions pushed into a full FIFO or caught by the end of blanking. Writes to slot 15 are left out. */
+  get lost(): number {
+    this.catchUp();
+    return this.lostCount;
+  }
+
+  /** How many blanking intervals have begun. */
+  get frame(): number {
+    this.catchUp();
+    this.reach(this.clock.time);
+    return this.frameNumber + (this.clock.time >= this.blankingStart ? 1 : 0);
+  }
+
+  /** What the monitor shows after the latest blanking interval. */
+  picture(out?: Uint16Array): Uint16Array {
+    const { memory } = this;
+    if (this.clock.time >= this.staleUntil) return rasterise(memory, out);
+    const polygons = memory.polygons.map((word, slot) => this.stalePolygons.get(slot) ?? word);
+    return rasterise({ ...memory, polygons }, out);
+  }
+
+  read32(offset: number): number {
+    const { profile } = this;
+    if (offset === profile.wrfull) {
+      this.catchUp();
+      return this.queued >= this.settings.fifoDepth ? 1 : 0;
+    }
+    if (offset === profile.screen) {
+      return this.resetPulseCounter === 0 && this.clock.time - this.screenClearedAt >= this.periodMs ? 1 : 0;
+    }
+    if (offset === profile.dataA) return this.dataA;
+    if (offset === profile.dataB) return this.dataB;
+    if (offset === profile.wrreg) return this.wrreg;
+    if (offset === profile.resetPulseCounter) return this.resetPulseCounter;
+    throw this.noPortAt(offset);
+  }
+
+  write32(offset: number, value: number): void {
+    const { profile } = this;
+    if (offset === profile.wrreg) {
+      if (value & 1 && this.wrreg === 0) this.push();
+      this.wrreg = value & 1;
+    } else if (offset === profile.dataA) {
+      this.dataA = value >>> 0;
+    } else if (offset === profile.dataB) {
+      this.dataB = value >>> 0;
+    } else if (offset === profile.resetPulseCounter) {
+      if (this.resetPulseCounter === 1) this.screenClearedAt = this.clock.time;
+      this.resetPulseCounter = value & 1;
+    } else if (offset !== profile.wrfull && offset !== profile.screen) {
+      throw this.noPortAt(offset);
+    }
+  }
+
+  private noPortAt(offset: number): Error {
+    return new Error(`The GPU of the ${this.profile.name} bitstream has no port at 0x${offset.toString(16)}`);
+  }
+
+  private apply(options: Partial<GpuModelOptions>): void {
+    const settings = { ...this.settings, ...options };
+    checkRange('fifoDepth', settings.fifoDepth, 1, MAX_FIFO_DEPTH);
+    const scale = 1 + settings.driftPpm / 1e6;
+    const frameStart = this.blankingEnd - this.periodMs;
+    this.settings = settings;
+    this.periodMs = settings.frameMs * scale;
+    this.blankingEnd = frameStart + this.periodMs;
+    this.blankingStart = this.blankingEnd - settings.blankingMs * scale;
+  }
+
+  private push(): void {
+    this.catchUp();
+    if (this.queued >= this.settings.fifoDepth) {
+      if (!isFiller(this.dataA)) this.lostCount++;
+      return;
+    }
+    if (this.queued === 0) this.readyAt = Math.max(this.readyAt, this.clock.time);
+    const tail = (this.head + this.queued++) % MAX_FIFO_DEPTH;
+    this.fifoA[tail] = this.dataA;
+    this.fifoB[tail] = this.dataB;
+  }
+
+  /** Moves on to the frame that `time` lies in. */
+  private reach(time: number): void {
+    if (time < this.blankingEnd) return;
+    const frames = Math.floor((time - this.blankingEnd) / this.periodMs) + 1;
+    this.frameNumber += frames;
+    this.blankingStart += frames * this.periodMs;
+    this.blankingEnd += frames * this.periodMs;
+  }
+
+  private catchUp(): void {
+    const { time } = this.clock;
+    const { drains, instructionMs } = this.settings;
+    while (this.queued > 0 && this.readyAt <= time && drains !== 'never') {
+      this.reach(this.readyAt);
+      const gated = drains === 'in blanking';
+      const leavesAt = gated ? Math.max(this.readyAt, this.blankingStart) : this.readyAt;
+      if (leavesAt > time) return;
+
+      const dataA = this.fifoA[this.head];
+      const dataB = this.fifoB[this.head];
+      this.head = (this.head + 1) % MAX_FIFO_DEPTH;
+      this.queued--;
+      this.readyAt = stallsGpu(dataA) ? this.blankingEnd : leavesAt + instructionMs;
+      if (!gated || leavesAt < this.blankingEnd - LOSS_WINDOW_MS) this.execute(dataA, dataB, leavesAt);
+      else if (!isFiller(dataA)) this.lostCount++;
+    }
+  }
+
+  private execute(dataA: number, dataB: number, time: number): void {
+    if (!isFiller(dataA)) {
+      this.executedCount++;
+      if (opcodeOf(dataA) === Opcode.polygon && time >= this.blankingEnd - LINE_MS) {
+        this.delayPolygon(addressOf(dataA), time);
+      }
+    }
+    this.contents.execute(dataA, dataB);
+    this.onExecute?.(dataA, dataB, time);
+  }
+
+  /** The GPU has already fetched the polygons for the coming frame. */
+  private delayPolygon(slot: number, time: number): void {
+    if (time >= this.staleUntil) this.stalePolygons.clear();
+    if (!this.stalePolygons.has(slot)) this.stalePolygons.set(slot, this.contents.polygons[slot]);
+    this.staleUntil = this.blankingStart + this.periodMs;
+  }
+}
