@@ -14,6 +14,8 @@ export interface Libc {
   flock(fd: number, operation: number): number;
   /** The name of the last failure, such as `EAGAIN`. */
   errno(): string;
+  /** Whether the last failure only means "not now". */
+  wouldBlock(): boolean;
 }
 
 export interface Mapping {
@@ -31,7 +33,7 @@ export function loadLibc(): Promise<Libc> {
   loading ??= bind().catch((error: unknown) => {
     const [cause] = messageOf(error).split('\n');
     throw new ColendaError(
-      `Real devices need Linux and the koffi package (${cause}): use Linux, or reinstall`,
+      `Real devices need Linux and the koffi package (${cause}): use Linux, or reinstall.`,
     );
   });
   return loading;
@@ -64,6 +66,7 @@ async function bind(): Promise<Libc> {
     ioctl: (fd, request, argument) =>
       (typeof argument === 'number' ? ioctlWithNumber : ioctlWithBuffer)(fd, request, argument),
     flock: c.func('int flock(int, int)'),
+    wouldBlock: () => koffi.errno() === constants.errno.EAGAIN || koffi.errno() === constants.errno.EINTR,
     errno: () => errorNames.get(koffi.errno()) ?? `error ${koffi.errno()}`,
   };
 }

@@ -1,5 +1,6 @@
 import type { Clock } from '../clock.js';
 import { codeOf, messageOf } from '../errors.js';
+import { onlyOnce } from '../only-once.js';
 import { kindOf } from './capabilities.js';
 import { EvdevDevice, type Motion } from './device.js';
 import { IDLE_GAMEPAD } from './gamepad.js';
@@ -19,7 +20,7 @@ export class EvdevInputs {
   /** By id. Null marks a device that is of no use, or has gone, and is not to be opened. */
   private readonly known = new Map<string, EvdevDevice | null>();
   private readonly players: (EvdevDevice | undefined)[] = [];
-  private readonly said = new Set<string>();
+  private readonly sayOnce: (message: string) => void;
   private readonly motion: Motion = { ...STILL };
   private open: EvdevDevice[] = [];
   private listed: readonly string[] | undefined;
@@ -32,6 +33,7 @@ export class EvdevInputs {
     private readonly system: EvdevSystem,
     private readonly options: EvdevOptions,
   ) {
+    this.sayOnce = onlyOnce(options.notify);
     this.scan(false);
     if (!this.open.some(({ kind }) => kind === 'mouse' || kind === undefined)) {
       this.sayOnce('No USB mouse was found. One can be plugged in at any time.');
@@ -129,11 +131,5 @@ export class EvdevInputs {
       gamepads: players.map((device) => device?.pad ?? IDLE_GAMEPAD),
     };
     this.changed = false;
-  }
-
-  private sayOnce(message: string): void {
-    if (this.said.has(message)) return;
-    this.said.add(message);
-    this.options.notify?.(message);
   }
 }

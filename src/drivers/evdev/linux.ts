@@ -67,8 +67,7 @@ class LinuxHandle implements EvdevHandle {
   read(buffer: Uint8Array): number {
     const length = this.libc.read(this.fd, buffer, buffer.length);
     if (length >= 0) return length;
-    const errno = this.libc.errno();
-    return errno === 'EAGAIN' || errno === 'EINTR' ? 0 : UNPLUGGED;
+    return this.libc.wouldBlock() ? 0 : UNPLUGGED;
   }
 
   keysDown(): number[] {

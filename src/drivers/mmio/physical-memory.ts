@@ -18,7 +18,7 @@ export function requireCycloneV(sysroot: string): void {
   if (isCycloneV(sysroot)) return;
   const machine = resolve(sysroot) === resolve('/') ? 'This machine' : `The system under ${sysroot}`;
   throw new ColendaError(
-    `${machine} is not a DE1-SoC (/proc names no Cyclone V SoC): run this on the board, or use --emulator`,
+    `${machine} is not a DE1-SoC (/proc names no Cyclone V SoC): run this on the board, or use --emulator.`,
   );
 }
 
@@ -43,10 +43,10 @@ export class PhysicalMemory {
     } catch (error) {
       const code = codeOf(error);
       if (code === 'EACCES' || code === 'EPERM') {
-        throw new ColendaError(`No permission to open ${path}: run as root, with sudo`);
+        throw new ColendaError(`No permission to open ${path}: run as root, with sudo.`);
       }
       const cause = code === 'ENOENT' ? 'it does not exist' : messageOf(error);
-      throw new ColendaError(`Cannot open ${path} (${cause}): use a kernel built with CONFIG_DEVMEM`);
+      throw new ColendaError(`Cannot open ${path} (${cause}): use a kernel built with CONFIG_DEVMEM.`);
     }
   }
 
@@ -62,12 +62,14 @@ export class PhysicalMemory {
     // A page past the end of a file maps without complaint, and then kills the process with SIGBUS.
     const file = fstatSync(this.fd);
     if (file.isFile() && file.size <= address + length - PAGE_SIZE) {
-      throw new ColendaError(`${cannotMap}, as the file is too short: extend it with "truncate -s 4G"`);
+      throw new ColendaError(`${cannotMap}, as the file is too short: extend it with "truncate -s 4G".`);
     }
     const mapping = this.libc.map(this.fd, address, length);
     if (!mapping) {
       const errno = this.libc.errno();
-      throw new ColendaError(`${cannotMap} (${errno}): boot with iomem=relaxed if a kernel driver claims it`);
+      throw new ColendaError(
+        `${cannotMap} (${errno}): boot with iomem=relaxed if a kernel driver claims it.`,
+      );
     }
     const registers = new MappedRegisters(mapping);
     this.mapped.push(registers);
@@ -82,7 +84,7 @@ export class PhysicalMemory {
     if (this.libc.flock(this.fd, LOCK_EXCLUSIVE_NOW) === 0) return true;
     const errno = this.libc.errno();
     if (errno === 'EAGAIN') return false;
-    throw new ColendaError(`Cannot lock ${this.path} (${errno}): keep it on a local file system`);
+    throw new ColendaError(`Cannot lock ${this.path} (${errno}): keep it on a local file system.`);
   }
 
   close(): void {

@@ -1,0 +1,46 @@
+import { PROFILES, type Profile, SYSID_OFFSET, SYSID_VALUE } from '../../drivers/colenda/profile.js';
+import { ColendaError } from '../../drivers/errors.js';
+import { hex32 } from '../../drivers/mmio/physical-memory.js';
+import type { Registers } from '../../drivers/registers.js';
+import { type Design, parseQuartusHeader } from './quartus-header.js';
+import { readUserFile } from './user-file.js';
+
+const MAX_HEADER_MEBIBYTES = 2;
+const CHOICES = "lab, upstream or the path of the bitstream's hps_0.h";
+
+/** What `--profile` names: `lab`, `upstream` or the path of an `hps_0.h`. */
+export function loadDesign(choice: string): Design {
+  const profile = Object.values(PROFILES).find(({ name }) => name === choice.toLowerCase());
+  if (profile) return { profile, sysidOffset: SYSID_OFFSET };
+  const header = readUserFile(choice, MAX_HEADER_MEBIBYTES, `--profile takes ${CHOICES}`);
+  return parseQuartusHeader(header.toString(), choice);
+}
+
+/** Picks the profile by the bitstream's SYSID. This is the first access to the bridge. */
+export function identifyBitstream(bridge: Registers): Profile {
+  const id = bridge.read32(SYSID_OFFSET);
+  if (id !== SYSID_VALUE) {
+    throw new ColendaError(
+      `The FPGA holds an unknown bitstream (SYSID ${hex32(id)}, not CoLenda's ${hex32(SYSID_VALUE)}): ` +
+        `load CoLenda with "colenda-run doctor --load <file.rbf>", or give --profile with ${CHOICES}.`,
+    );
+  }
+  const timestamp = bridge.read32(SYSID_OFFSET + 4);
+  const profile = Object.values(PROFILES).find((known) => known.timestamp === timestamp);
+  if (profile) return profile;
+  throw new ColendaError(
+    `The FPGA holds an unknown bitstream (SYSID timestamp ${timestamp}): ` +
+      `if it is a build of CoLenda, give --profile with ${CHOICES}.`,
+  );
+}
+
+/** The user's word stands, since a rebuild changes the timestamp, but a difference is worth telling. */
+export function describeMismatch(bridge: Registers, { profile, sysidOffset }: Design): string | undefined {
+  // Reading an address that the design does not answer could hang the board.
+  if (sysidOffset === undefined || profile.timestamp === undefined) return undefined;
+  const timestamp = bridge.read32(sysidOffset + 4);
+  if (timestamp === profile.timestamp) return undefined;
+  const known = Object.values(PROFILES).find((other) => other.timestamp === timestamp);
+  const loaded = known ? `the ${known.name} bitstream` : `a build with timestamp ${timestamp}`;
+  return `Using the profile ${profile.name} as asked, although the FPGA holds ${loaded}.`;
+}

@@ -1,0 +1,117 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Profile } from '../../drivers/colenda/profile.js';
+import { ColendaError } from '../../drivers/errors.js';
+import { PhysicalMemory, requireCycloneV } from '../../drivers/mmio/physical-memory.js';
+import type { Registers } from '../../drivers/registers.js';
+import { Address, BRIDGE_SPAN } from './address-map.js';
+import { describeMismatch, identifyBitstream, loadDesign } from './bitstream.js';
+import { FpgaStatus } from './fpga-status.js';
+import { lockBoard } from './lock.js';
+
+export interface De1SocOptions {
+  /** Where to look for /dev, /proc and /sys. */
+  readonly sysroot?: string;
+  /** `lab`, `upstream` or the path of an `hps_0.h`. Without it, the bitstream's timestamp decides. */
+  readonly profile?: string;
+  readonly notify?: (message: string) => void;
+}
+
+/** In the order in which they are made. Each is safe only once those before it have passed. */
+const CHECKS = [
+  { id: 'soc', title: 'The processor is a Cyclone V SoC' },
+  { id: 'permission', title: '/dev/mem can be opened' },
+  { id: 'lock', title: 'No other copy is running' },
+  { id: 'fpga', title: 'The FPGA is in user mode' },
+  { id: 'bridge', title: 'The lightweight bridge is out of reset' },
+  { id: 'bitstream', title: 'The bitstream is known' },
+] as const;
+
+export interface StartupCheck {
+  readonly id: (typeof CHECKS)[number]['id'];
+  readonly title: string;
+  readonly status: 'passed' | 'failed' | 'skipped';
+  /** For a failure, its cause and remedy. For the bitstream, once passed, the profile's name. */
+  readonly detail?: string;
+}
+
+/** A board that has passed every check, and is locked until `memory` is closed. */
+export interface CheckedBoard {
+  readonly memory: PhysicalMemory;
+  readonly bridge: Registers;
+  readonly resetManager: Registers;
+  readonly profile: Profile;
+}
+
+const BRGMODRST = 0x1c;
+const LIGHTWEIGHT_BRIDGE_RESET = 1 << 1;
+const LOAD_COMMAND = '"colenda-run doctor --load <file.rbf>"';
+
+/** An access to a bridge with nothing behind it hangs the board, so the bridge is not even mapped until last. */
+export async function passChecks(
+  { sysroot = '/', profile: choice, notify }: De1SocOptions,
+  begin: (id: StartupCheck['id']) => void = () => {},
+): Promise<CheckedBoard> {
+  begin('soc');
+  requireCycloneV(sysroot);
+  begin('permission');
+  const memory = await PhysicalMemory.open(sysroot);
+  try {
+    begin('lock');
+    lockBoard(memory, sysroot);
+
+    begin('fpga');
+    const fpga = new FpgaStatus(memory);
+    if (!fpga.inUserMode) {
+      throw new ColendaError(
+        `The FPGA is not in user mode (it is ${fpga.mode}): load the CoLenda bitstream with ${LOAD_COMMAND}, or from Quartus.`,
+      );
+    }
+
+    begin('bridge');
+    const resetManager = memory.map(Address.resetManager);
+    if (resetManager.read32(BRGMODRST) & LIGHTWEIGHT_BRIDGE_RESET) {
+      throw new ColendaError(
+        `The lightweight HPS-to-FPGA bridge is held in reset: ${bridgeRemedy(sysroot)}.`,
+      );
+    }
+
+    begin('bitstream');
+    const design = choice === undefined ? undefined : loadDesign(choice);
+    const bridge = memory.map(Address.bridge, BRIDGE_SPAN);
+    const mismatch = design && describeMismatch(bridge, design);
+    if (mismatch) notify?.(mismatch);
+    return { memory, bridge, resetManager, profile: design?.profile ?? identifyBitstream(bridge) };
+  } catch (error) {
+    memory.close();
+    throw error;
+  }
+}
+
+/** Makes the checks of `openDe1Soc` and reports on each. It changes nothing, and leaves nothing open. */
+export async function checkDe1Soc(options: De1SocOptions = {}): Promise<StartupCheck[]> {
+  let reached = 0;
+  let outcome: Pick<StartupCheck, 'status' | 'detail'>;
+  try {
+    const { memory, profile } = await passChecks(options, (id) => {
+      reached = CHECKS.findIndex((check) => check.id === id);
+    });
+    memory.close();
+    outcome = { status: 'passed', detail: profile.name };
+  } catch (error) {
+    if (!(error instanceof ColendaError)) throw error;
+    outcome = { status: 'failed', detail: error.message };
+  }
+  return CHECKS.map((check, index) =>
+    index === reached
+      ? { ...check, ...outcome }
+      : { ...check, status: index < reached ? 'passed' : 'skipped' },
+  );
+}
+
+function bridgeRemedy(sysroot: string): string {
+  const isNewKernel = existsSync(join(sysroot, 'sys/class/fpga_manager'));
+  return isNewKernel
+    ? 'enable it with "bridge enable" in U-Boot, or load the bitstream with a device tree overlay'
+    : 'enable it with "echo 1 | sudo tee /sys/class/fpga-bridge/lwhps2fpga/enable"';
+}

@@ -1,0 +1,29 @@
+import type { PhysicalMemory } from '../../drivers/mmio/physical-memory.js';
+import type { Registers } from '../../drivers/registers.js';
+import { Address } from './address-map.js';
+
+const STAT = 0x00;
+const MODES = ['powered off', 'in reset', 'being configured', 'initialising', 'in user mode'];
+const USER_MODE = 4;
+
+/** The FPGA manager's own word on the fabric. /sys only caches it, and misses a load over JTAG. */
+export class FpgaStatus {
+  private readonly registers: Registers;
+
+  constructor(memory: PhysicalMemory) {
+    this.registers = memory.map(Address.fpgaManager);
+  }
+
+  get inUserMode(): boolean {
+    return (this.registers.read32(STAT) & 7) === USER_MODE;
+  }
+
+  get mode(): string {
+    return MODES[this.registers.read32(STAT) & 7] ?? 'in an unknown state';
+  }
+
+  /** The five MSEL switches, which choose how the FPGA is configured. */
+  get msel(): number {
+    return (this.registers.read32(STAT) >>> 3) & 0x1f;
+  }
+}

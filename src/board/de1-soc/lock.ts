@@ -1,0 +1,17 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { ColendaError } from '../../drivers/errors.js';
+import type { PhysicalMemory } from '../../drivers/mmio/physical-memory.js';
+import { readSystemFile } from '../../drivers/system-files.js';
+
+/**
+ * Two programs writing DATA_A and DATA_B would mix their instructions. The lock is on /dev/mem itself: every
+ * user and every installed copy meets the same one, and there is no file to leave behind.
+ */
+export function lockBoard(memory: PhysicalMemory, sysroot: string): void {
+  if (memory.tryLock()) return;
+  const holder = new RegExp(`FLOCK +ADVISORY +WRITE +(\\d+) +\\w+:\\w+:${statSync(memory.path).ino} `);
+  const pid = holder.exec(readSystemFile(join(sysroot, 'proc/locks')) ?? '')?.[1];
+  const remedy = pid ? `quit it, or stop it with "sudo kill ${pid}"` : 'quit it first';
+  throw new ColendaError(`Another copy of colenda-run is already running on this board: ${remedy}.`);
+}

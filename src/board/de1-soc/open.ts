@@ -1,0 +1,50 @@
+import { ColendaError } from '../../drivers/errors.js';
+import { LinuxEvdev } from '../../drivers/evdev/linux.js';
+import type { PhysicalMemory } from '../../drivers/mmio/physical-memory.js';
+import type { Registers } from '../../drivers/registers.js';
+import { SystemClock } from '../../drivers/system-clock.js';
+import type { Hardware } from '../hardware.js';
+import { Address } from './address-map.js';
+import { type De1SocOptions, passChecks } from './checks.js';
+import { KernelDrivers } from './kernel-drivers.js';
+
+/** Opens the real board, or throws a `ColendaError` that says which check failed and what to do about it. */
+export async function openDe1Soc(options: De1SocOptions = {}): Promise<Hardware> {
+  const { sysroot = '/', notify } = options;
+  const { memory, bridge, resetManager, profile } = await passChecks(options);
+  const kernelDrivers = new KernelDrivers(sysroot, notify);
+  const close = (): void => {
+    // While the lock is still held, so that the next copy never finds the job half done.
+    kernelDrivers.restore();
+    memory.close();
+  };
+  try {
+    await kernelDrivers.unbind();
+    return {
+      clock: new SystemClock(),
+      profile,
+      bridge,
+      resetManager,
+      systemManager: mapForTilt(memory, Address.systemManager),
+      i2c0: mapForTilt(memory, Address.i2c0),
+      evdev: await LinuxEvdev.open(sysroot),
+      close,
+    };
+  } catch (error) {
+    close();
+    throw error;
+  }
+}
+
+/** A kernel may keep these pages to itself. That costs only the accelerometer, so the error waits for its driver. */
+function mapForTilt(memory: PhysicalMemory, address: number): Registers {
+  try {
+    return memory.map(address);
+  } catch (error) {
+    if (!(error instanceof ColendaError)) throw error;
+    const fail = (): never => {
+      throw error;
+    };
+    return { read32: fail, write32: fail };
+  }
+}

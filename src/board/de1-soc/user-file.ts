@@ -1,0 +1,16 @@
+import { readFileSync, statSync } from 'node:fs';
+import { ColendaError, codeOf, messageOf } from '../../drivers/errors.js';
+
+/** Reads a file that the user named. A pipe, a device or an oversized file is refused unread. */
+export function readUserFile(path: string, maxMebibytes: number, remedy: string): Buffer {
+  let cause: string;
+  try {
+    const file = statSync(path);
+    if (!file.isFile()) cause = 'it is not a file';
+    else if (file.size > maxMebibytes * 2 ** 20) cause = `it is over ${maxMebibytes} MiB`;
+    else return readFileSync(path);
+  } catch (error) {
+    cause = codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error);
+  }
+  throw new ColendaError(`Cannot read ${path} (${cause}): ${remedy}.`);
+}

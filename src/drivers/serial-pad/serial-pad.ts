@@ -1,0 +1,162 @@
+import { setTimeout } from 'node:timers/promises';
+import type { Clock } from '../clock.js';
+import { ColendaError, codeOf, messageOf } from '../errors.js';
+import { loadLibc } from '../libc.js';
+import { onlyOnce } from '../only-once.js';
+import { Outbox } from './outbox.js';
+import {
+  BLANK_DIGIT,
+  BUTTON_COUNT,
+  ButtonReader,
+  Command,
+  DIGIT_COUNT,
+  PANEL_PRESETS,
+  type PanelPreset,
+  packet,
+} from './protocol.js';
+import { HUNG_UP, LinuxSerialLine, type SerialLine } from './serial-line.js';
+
+export interface SerialPadOptions {
+  readonly clock: Clock;
+  /** Hears, once, that the pad is missing, has gone or has come back. */
+  readonly notify?: (message: string) => void;
+}
+
+const RETRY_MS = 500;
+/** As much as the kernel keeps, and twenty times what the line carries in a frame. */
+const READ_BYTES = 4096;
+const CLOSE_WAITS = 10;
+const CLOSE_WAIT_MS = 5;
+
+/** Five lit buttons, six digits and an LCD panel on a serial line. It may be unplugged at any time. */
+export class SerialPad {
+  private readonly outbox = new Outbox();
+  private readonly buffer = new Uint8Array(READ_BYTES);
+  private readonly clock: Clock;
+  private readonly say: (message: string) => void;
+  private reader = new ButtonReader();
+  private line: SerialLine | undefined;
+  private lit = -1;
+  private digits: string | undefined;
+  private nextTry = 0;
+
+  /** `connect` opens the line or throws. A `ColendaError` at the first try is passed on: waiting cannot mend it. */
+  constructor(
+    private readonly name: string,
+    private readonly connect: () => SerialLine,
+    { clock, notify }: SerialPadOptions,
+  ) {
+    this.clock = clock;
+    this.say = onlyOnce(notify);
+    try {
+      this.line = connect();
+    } catch (error) {
+      if (error instanceof ColendaError) throw error;
+      this.explain(error);
+    }
+  }
+
+  /** A pad that is not there yet is picked up when it comes. A path that is no serial port is an error. */
+  static async open(path: string, options: SerialPadOptions): Promise<SerialPad> {
+    const libc = await loadLibc();
+    return new SerialPad(path, () => new LinuxSerialLine(libc, path), options);
+  }
+
+  get connected(): boolean {
+    return this.line !== undefined;
+  }
+
+  /**
+   * Call once a frame. Returns bit n set while button n is down, with a tap since the last call counted once.
+   * It also lights those buttons, and sends what `showDigits` and `showPanel` changed.
+   */
+  poll(): number {
+    const line = this.line ?? this.reconnect();
+    if (!line) return 0;
+    const length = line.read(this.buffer);
+    this.reader.feed(this.buffer, length);
+    const buttons = this.reader.take();
+    this.light(buttons);
+    if (length !== HUNG_UP && this.outbox.sendTo(line)) return buttons;
+
+    this.disconnect();
+    this.say(`The serial pad at ${this.name} was unplugged. It will work again when it is plugged back in.`);
+    return 0;
+  }
+
+  /** Right-aligned. The pad has only numerals, so any other character is a blank. */
+  showDigits(text: string | number): void {
+    const digits = String(text);
+    if (digits === this.digits) return;
+    this.digits = digits;
+    for (let place = 0; place < DIGIT_COUNT; place++) {
+      const numeral = Number.parseInt(digits.charAt(digits.length - 1 - place), 10);
+      this.set(Command.digit, place, Number.isNaN(numeral) ? BLANK_DIGIT : numeral);
+    }
+  }
+
+  showPanel(preset: PanelPreset): void {
+    const number = PANEL_PRESETS.indexOf(preset);
+    if (number < 0) throw new RangeError(`preset must be one of ${PANEL_PRESETS.join(', ')}, got ${preset}`);
+    this.outbox.set(Command.panel << 8, packet(Command.panel, number, 0));
+  }
+
+  /** Puts out what was lit, giving the line at most 50 ms to take that. */
+  async close(): Promise<void> {
+    const { line, outbox } = this;
+    this.nextTry = Number.POSITIVE_INFINITY;
+    if (!line) return;
+    this.line = undefined;
+    this.light(0);
+    if (this.digits !== undefined) this.showDigits('');
+    if (outbox.has(Command.panel << 8)) this.showPanel('logo');
+    for (let waits = 0; waits < CLOSE_WAITS && outbox.sendTo(line); waits++) {
+      if (outbox.isEmpty && line.unsent() === 0) break;
+      // Real time, because the wire is real even when the game's clock is not.
+      await setTimeout(CLOSE_WAIT_MS);
+    }
+    line.close();
+  }
+
+  private light(buttons: number): void {
+    if (buttons === this.lit) return;
+    this.lit = buttons;
+    for (let led = 0; led < BUTTON_COUNT; led++) this.set(Command.led, led, (buttons >> led) & 1);
+  }
+
+  private set(command: number, place: number, value: number): void {
+    this.outbox.set((command << 8) | place, packet(command, place, value));
+  }
+
+  private disconnect(): void {
+    this.line?.close();
+    this.line = undefined;
+    this.reader = new ButtonReader();
+  }
+
+  private reconnect(): SerialLine | undefined {
+    const now = this.clock.now();
+    if (now < this.nextTry) return undefined;
+    this.nextTry = now + RETRY_MS;
+    try {
+      this.line = this.connect();
+      this.outbox.startAgain();
+      this.say(`The serial pad at ${this.name} is connected.`);
+    } catch (error) {
+      // Its absence has been told already.
+      if (codeOf(error) !== 'ENOENT') this.explain(error);
+    }
+    return this.line;
+  }
+
+  private explain(error: unknown): void {
+    const code = codeOf(error);
+    if (code === 'ENOENT') {
+      this.say(`No serial pad was found at ${this.name}. Check the path, or plug it in at any time.`);
+    } else {
+      const remedy =
+        code === 'EACCES' ? 'join the dialout group, or use sudo' : 'check the path and the cable';
+      this.say(`The serial pad at ${this.name} cannot be opened (${messageOf(error)}): ${remedy}.`);
+    }
+  }
+}
