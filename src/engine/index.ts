@@ -1,1 +1,45 @@
-export type { Art } from './art.js';
+export type { InputState } from '../board/input-state.js';
+export { type Color, rgb, TRANSPARENT } from '../drivers/colenda/color.js';
+export {
+  BLOCK_SIZE,
+  COLUMNS,
+  FRAME_MS as STEP_MS,
+  ROWS,
+  SCREEN_HEIGHT,
+  SCREEN_WIDTH,
+  SPRITE_SIZE,
+} from '../drivers/colenda/geometry.js';
+export type { Direction } from '../drivers/direction.js';
+export { ColendaError } from '../drivers/errors.js';
+export type { Tone } from '../drivers/speaker.js';
+export { type Art, cut, recolor } from './art.js';
+export {
+  type ButtonControl,
+  button,
+  type Controls,
+  type DefaultControls,
+  defaultControls,
+  type StickControl,
+  stick,
+} from './controls/controls.js';
+export type { Button, DemoInput, Input, Stick } from './controls/input.js';
+export type { ButtonSource, StickSource } from './controls/sources.js';
+export type { ArtOptions, Screen } from './draw/screen.js';
+export { type TextStyle, textWidth } from './draw/text.js';
+export {
+  type Context,
+  defineGame,
+  type Game,
+  type PanelPreset,
+  type Scene,
+  type SceneFactory,
+} from './game.js';
+export * from './geometry.js';
+export type { Orientation, Rotation } from './pixels.js';
+export { Random } from './random.js';
+export { defineSave, type Save, type SaveDefinition } from './saves/save.js';
+export type { ScoreTable } from './saves/score-table.js';
+export { type PlayOptions, tone, tune } from './sound.js';
+export { type Timer, Timers } from './timers.js';
+export { type DialogStyle, drawDialog, type PauseChoice, pauseScene } from './ui/dialog.js';
+export { isDemoPress, Menu, type MenuItem, type MenuOptions, type MenuStyle, nextOption } from './ui/menu.js';

@@ -1,0 +1,46 @@
+import type { ButtonControl, Controls, StickControl } from './controls.js';
+
+export interface Legend {
+  readonly legend: { label: string; inputs: string[] }[];
+  /** What the arrow keys drive in the viewer. They tilt the board, unless the game needs them as keys of their own. */
+  readonly arrows: 'tilt' | 'keyboard';
+}
+
+const SPOKEN: Readonly<Record<string, string>> = {
+  wasd: 'W A S D',
+  ijkl: 'I J K L',
+  ArrowUp: '↑',
+  ArrowDown: '↓',
+  ArrowLeft: '←',
+  ArrowRight: '→',
+  MouseLeft: 'Left click',
+  MouseRight: 'Right click',
+  MouseMiddle: 'Middle click',
+  Escape: 'Esc',
+};
+
+function speak(source: string): string {
+  const words =
+    SPOKEN[source] ?? source.replace(/^(Key|Digit)(?=.$)/, '').replace(/([a-z])\.?([A-Z\d])|\./g, '$1 $2');
+  return words[0].toUpperCase() + words.slice(1);
+}
+
+function sourceNames({ sources }: ButtonControl | StickControl): string[] {
+  return sources.flatMap((source) => (typeof source === 'string' ? source : Object.values(source)));
+}
+
+/** Whether tilting the board does everything that the control's arrow keys do. */
+function tiltCoversArrows(control: ButtonControl | StickControl): boolean {
+  const names = sourceNames(control);
+  return names
+    .filter((name) => /^arrow/i.test(name))
+    .every((name) => names.includes('tilt') || names.includes(`tilt.${name.slice(5).toLowerCase()}`));
+}
+
+export function legendOf(controls: Controls): Legend {
+  const all = Object.values(controls);
+  return {
+    legend: all.map((control) => ({ label: control.label, inputs: sourceNames(control).map(speak) })),
+    arrows: all.every(tiltCoversArrows) ? 'tilt' : 'keyboard',
+  };
+}

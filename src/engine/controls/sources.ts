@@ -1,0 +1,140 @@
+import { type InputState, NO_INPUT } from '../../board/input-state.js';
+import type { Direction } from '../../drivers/direction.js';
+import {
+  GamepadButton,
+  type GamepadButtonName,
+  Key,
+  type KeyName,
+  MouseButton,
+} from '../../drivers/evdev/codes.js';
+import { clamp, DIRECTIONS } from '../geometry.js';
+
+type Gamepad = 'gamepad' | 'gamepad1' | 'gamepad2';
+type AnalogueSource = 'tilt' | 'mouse' | Gamepad;
+
+/** Anything that is either down or up. `gamepad` without a number means any of them, and `pad` is the serial pad. */
+export type ButtonSource =
+  | `KEY${0 | 1 | 2 | 3}`
+  | KeyName
+  | `Mouse${'Left' | 'Right' | 'Middle'}`
+  | `Wheel${'Up' | 'Down'}`
+  | `${Gamepad}.${GamepadButtonName}`
+  | `${AnalogueSource}.${Direction}`
+  | `pad.${0 | 1 | 2 | 3 | 4}`;
+
+export type DirectionButtons = Readonly<Partial<Record<Direction, ButtonSource>>>;
+
+export const KEY_CLUSTERS = {
+  arrows: { up: 'ArrowUp', left: 'ArrowLeft', down: 'ArrowDown', right: 'ArrowRight' },
+  wasd: { up: 'KeyW', left: 'KeyA', down: 'KeyS', right: 'KeyD' },
+  ijkl: { up: 'KeyI', left: 'KeyJ', down: 'KeyK', right: 'KeyL' },
+} as const satisfies Record<string, DirectionButtons>;
+
+export type StickSource = AnalogueSource | keyof typeof KEY_CLUSTERS | DirectionButtons;
+
+export interface Lean {
+  x: number;
+  y: number;
+  direction: Direction | null;
+}
+
+/** A mouse leans the way it has just moved: its speed, smoothed over a few frames, in counts. */
+const MOUSE = { decay: 0.75, fullLean: 24, deadZone: 1, direction: 6 };
+const GAMEPAD_DIRECTION = 0.4;
+
+/** The stronger axis. It must clearly win before it replaces `previous`, so that a diagonal does not chatter. */
+export function directionOf(
+  x: number,
+  y: number,
+  threshold: number,
+  previous: Direction | null,
+): Direction | null {
+  const across = Math.abs(x) * (previous === 'left' || previous === 'right' ? 1.25 : 1);
+  const along = Math.abs(y) * (previous === 'up' || previous === 'down' ? 1.25 : 1);
+  if (Math.max(across, along) < threshold) return null;
+  if (across >= along) return x < 0 ? 'left' : 'right';
+  return y < 0 ? 'up' : 'down';
+}
+
+const level = (): Lean => ({ x: 0, y: 0, direction: null });
+
+/** Reads named sources from the state of the devices. */
+export class Sources {
+  state: InputState = NO_INPUT;
+  private readonly mouseSpeed = { x: 0, y: 0 };
+  private readonly leans: Record<AnalogueSource, Lean> = {
+    tilt: level(),
+    mouse: level(),
+    gamepad: level(),
+    gamepad1: level(),
+    gamepad2: level(),
+  };
+  private readonly buttons = this.listButtons();
+
+  update(state: InputState): void {
+    this.state = state;
+    const { tilt, gamepad, gamepad1, gamepad2 } = this.leans;
+    tilt.x = state.tilt.x;
+    tilt.y = state.tilt.y;
+    tilt.direction = state.tilt.direction;
+    this.updateMouse();
+    leanTo(gamepad1, state.gamepads[0]?.x ?? 0, state.gamepads[0]?.y ?? 0);
+    leanTo(gamepad2, state.gamepads[1]?.x ?? 0, state.gamepads[1]?.y ?? 0);
+    leanTo(gamepad, clamp(gamepad1.x + gamepad2.x, -1, 1), clamp(gamepad1.y + gamepad2.y, -1, 1));
+  }
+
+  /** The returned object follows the device. */
+  lean(source: AnalogueSource): Lean {
+    if (Object.hasOwn(this.leans, source)) return this.leans[source];
+    const known = [...Object.keys(this.leans), ...Object.keys(KEY_CLUSTERS)].join(', ');
+    throw new RangeError(`"${source}" is not a stick. Use one of ${known}`);
+  }
+
+  button(source: ButtonSource): () => boolean {
+    const isDown = this.buttons.get(source);
+    if (!isDown)
+      throw new RangeError(`"${source}" is not a button such as KEY0, KeyW, MouseLeft or gamepad.south`);
+    return isDown;
+  }
+
+  private updateMouse(): void {
+    const speed = this.mouseSpeed;
+    const { mouse } = this.leans;
+    speed.x = speed.x * MOUSE.decay + this.state.mouse.dx;
+    speed.y = speed.y * MOUSE.decay + this.state.mouse.dy;
+    if (Math.abs(speed.x) < MOUSE.deadZone) speed.x = 0;
+    if (Math.abs(speed.y) < MOUSE.deadZone) speed.y = 0;
+    mouse.x = clamp(speed.x / MOUSE.fullLean, -1, 1);
+    mouse.y = clamp(speed.y / MOUSE.fullLean, -1, 1);
+    mouse.direction = directionOf(speed.x, speed.y, MOUSE.direction, mouse.direction);
+  }
+
+  private listButtons(): Map<string, () => boolean> {
+    const buttons = new Map<string, () => boolean>();
+    const { left: MouseLeft, right: MouseRight, middle: MouseMiddle } = MouseButton;
+    for (const [name, code] of Object.entries({ ...Key, MouseLeft, MouseRight, MouseMiddle })) {
+      buttons.set(name, () => this.state.keys.includes(code));
+    }
+    for (const n of [0, 1, 2, 3]) buttons.set(`KEY${n}`, () => (this.state.buttons & (1 << n)) !== 0);
+    for (const n of [0, 1, 2, 3, 4]) buttons.set(`pad.${n}`, () => (this.state.padButtons & (1 << n)) !== 0);
+    buttons.set('WheelUp', () => this.state.mouse.wheel > 0);
+    buttons.set('WheelDown', () => this.state.mouse.wheel < 0);
+    for (const [name, code] of Object.entries(GamepadButton)) {
+      const isDown = (pad: number): boolean => this.state.gamepads[pad]?.buttons.includes(code) ?? false;
+      buttons.set(`gamepad.${name}`, () => isDown(0) || isDown(1));
+      buttons.set(`gamepad1.${name}`, () => isDown(0));
+      buttons.set(`gamepad2.${name}`, () => isDown(1));
+    }
+    for (const [name, lean] of Object.entries(this.leans)) {
+      for (const direction of DIRECTIONS)
+        buttons.set(`${name}.${direction}`, () => lean.direction === direction);
+    }
+    return buttons;
+  }
+}
+
+function leanTo(lean: Lean, x: number, y: number): void {
+  lean.x = x;
+  lean.y = y;
+  lean.direction = directionOf(x, y, GAMEPAD_DIRECTION, lean.direction);
+}

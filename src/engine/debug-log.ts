@@ -1,0 +1,18 @@
+import { appendFileSync } from 'node:fs';
+import { messageOf } from '../drivers/errors.js';
+
+const FILE = 'game_debug.log';
+
+/** Writes each line at once, so that the log is whole after a crash. */
+export function openDebugLog(notify: (message: string) => void): ((line: string) => void) | undefined {
+  if (process.env.GAME_DEBUG !== '1') return undefined;
+  let failed = false;
+  return (line) => {
+    try {
+      appendFileSync(FILE, `${line}\n`);
+    } catch (error) {
+      if (!failed) notify(`Cannot write ${FILE} (${messageOf(error)}). Run the game from a writable folder.`);
+      failed = true;
+    }
+  };
+}

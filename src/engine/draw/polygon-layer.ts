@@ -1,0 +1,86 @@
+import type { Color } from '../../drivers/colenda/color.js';
+import {
+  BLOCK_SIZE,
+  POLYGON_MAX_CENTRE,
+  POLYGON_SLOTS_FRONT_TO_BACK,
+  polygonHalfWidth,
+} from '../../drivers/colenda/geometry.js';
+import type { Gpu } from '../../drivers/colenda/gpu.js';
+import { ColendaError } from '../../drivers/errors.js';
+import { overlaps, type Rect } from '../geometry.js';
+import { type Bitmap, fillRect } from '../pixels.js';
+
+export interface Shape {
+  readonly shape: 'square' | 'triangle';
+  readonly x: number;
+  readonly y: number;
+  /** The GPU's size, from 1 to 15. */
+  readonly size: number;
+  readonly color: Color;
+}
+
+const SLOTS_BACK_TO_FRONT = POLYGON_SLOTS_FRONT_TO_BACK.toReversed();
+
+/** The polygons of one frame, back to front. */
+export class PolygonLayer {
+  private shapes: Shape[] = [];
+  private shown = SLOTS_BACK_TO_FRONT.length;
+
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly blocks: Bitmap,
+  ) {}
+
+  clear(): void {
+    this.shapes = [];
+  }
+
+  /** Across the left or top edge a polygon would vanish or flood the screen, so there it is drawn in blocks. */
+  add(shape: Shape): void {
+    const fits =
+      Math.min(shape.x, shape.y) >= polygonHalfWidth(shape.size) &&
+      Math.max(shape.x, shape.y) <= POLYGON_MAX_CENTRE;
+    if (fits) this.shapes.push(shape);
+    else this.drawAsBlocks(shape);
+  }
+
+  /** Turns the polygons that touch `area` into blocks, so that other blocks can cover them. */
+  sinkTouching(area: Rect): void {
+    this.shapes = this.shapes.filter((shape) => {
+      const half = polygonHalfWidth(shape.size);
+      const touches = overlaps(area, {
+        x: shape.x - half,
+        y: shape.y - half,
+        width: 2 * half + 1,
+        height: 2 * half + 1,
+      });
+      if (touches) this.drawAsBlocks(shape);
+      return !touches;
+    });
+  }
+
+  commit(): void {
+    const { shapes, gpu } = this;
+    if (shapes.length > SLOTS_BACK_TO_FRONT.length) {
+      throw new ColendaError(
+        `Out of polygon slots: this frame needs ${shapes.length} and the GPU has ${SLOTS_BACK_TO_FRONT.length}. ` +
+          'Draw some of them with screen.rect.',
+      );
+    }
+    for (let n = 0; n < shapes.length; n++) gpu.setPolygon(SLOTS_BACK_TO_FRONT[n], shapes[n]);
+    for (let n = shapes.length; n < this.shown; n++) gpu.hidePolygon(SLOTS_BACK_TO_FRONT[n]);
+    this.shown = shapes.length;
+  }
+
+  /** Fills the blocks whose centres are inside the shape. */
+  private drawAsBlocks({ shape, x, y, size, color }: Shape): void {
+    const half = polygonHalfWidth(size);
+    const nearestEdge = (pixels: number): number => Math.round(pixels / BLOCK_SIZE);
+    const endRow = Math.min(this.blocks.height, nearestEdge(y + half));
+    for (let row = Math.max(0, nearestEdge(y - half)); row < endRow; row++) {
+      const reach = shape === 'square' ? half : ((row + 0.5) * BLOCK_SIZE - (y - half)) / 2;
+      const left = nearestEdge(x - reach);
+      fillRect(this.blocks, left, row, nearestEdge(x + reach) - left, 1, color);
+    }
+  }
+}

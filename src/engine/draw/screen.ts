@@ -1,0 +1,172 @@
+import { type Color, MAX_COLOR, TRANSPARENT } from '../../drivers/colenda/color.js';
+import {
+  BLOCK_SIZE,
+  COLUMNS,
+  POLYGON_MAX_SIZE,
+  polygonHalfWidth,
+  ROWS,
+} from '../../drivers/colenda/geometry.js';
+import type { Gpu } from '../../drivers/colenda/gpu.js';
+import { checkRange } from '../../drivers/errors.js';
+import { type Art, type FrameChoice, frameAt } from '../art.js';
+import { blankBitmap, fillRect, type Orientation, paste } from '../pixels.js';
+import { PolygonLayer, type Shape } from './polygon-layer.js';
+import { SpriteLayer } from './sprite-layer.js';
+import { drawText, labelOf, type TextStyle } from './text.js';
+import { type Figure, figureOf } from './tiles.js';
+
+export interface ArtOptions extends FrameChoice, Orientation {}
+
+/**
+ * What a game draws on. Every frame starts empty, and only what differs from the last one reaches the GPU.
+ *
+ * Sprites are in front of polygons, and polygons in front of blocks. Within each kind, later is in front.
+ * Positions are rounded, and may lie off the screen.
+ */
+export interface Screen {
+  /** The colour wherever nothing is drawn. It starts each frame as black. */
+  background(color: Color): void;
+
+  // In blocks of 8 x 8 pixels: 80 columns and 60 rows.
+  block(column: number, row: number, color: Color): void;
+  rect(column: number, row: number, width: number, height: number, color: Color): void;
+  outline(column: number, row: number, width: number, height: number, color: Color): void;
+  /** A rectangle that also covers the polygons and sprites drawn so far, for a message over a game. */
+  panel(column: number, row: number, width: number, height: number, color: Color): void;
+  /** A block for each pixel of the art. */
+  picture(art: Art, column: number, row: number, options?: ArtOptions): void;
+  /** Capitals, 5 blocks high from `row`. Accents take the two rows above. */
+  text(text: string | number, column: number, row: number, color: Color, style?: TextStyle): void;
+
+  // In pixels: 640 x 480.
+  /** Art of any size by its top left corner. Each 20 x 20 pixels take one of the 31 registers. */
+  sprite(art: Art, x: number, y: number, options?: ArtOptions): void;
+  /** Small text made of sprites. */
+  label(text: string | number, x: number, y: number, color: Color, style?: TextStyle): void;
+  /** By its centre. The GPU has widths from 20 to 160, in tens, and the nearest is used. */
+  square(x: number, y: number, width: number, color: Color): void;
+  /** Like `square`. It points up. */
+  triangle(x: number, y: number, width: number, color: Color): void;
+
+  /** Sprite registers that this frame has not used yet. Check it before drawing what is only decoration. */
+  readonly spritesLeft: number;
+}
+
+const NO_OPTIONS = {};
+const BLACK = 0;
+
+const checkColor = (color: Color): Color => checkRange('color', color, 0, MAX_COLOR);
+
+function whole(field: string, value: number): number {
+  if (!Number.isFinite(value)) throw new RangeError(`${field} must be a number, got ${value}`);
+  return Math.round(value);
+}
+
+/** Collects a frame between `begin` and `commit`, and gives it to the GPU driver. */
+export class GpuScreen implements Screen {
+  /** Milliseconds that the scene being drawn has run, for animations. */
+  time = 0;
+  private backgroundColor = BLACK;
+  private readonly blocks = blankBitmap(COLUMNS, ROWS);
+  private readonly polygons: PolygonLayer;
+  private readonly sprites: SpriteLayer;
+
+  constructor(private readonly gpu: Gpu) {
+    this.polygons = new PolygonLayer(gpu, this.blocks);
+    this.sprites = new SpriteLayer(gpu);
+  }
+
+  begin(): void {
+    this.backgroundColor = BLACK;
+    this.blocks.pixels.fill(TRANSPARENT);
+    this.polygons.clear();
+    this.sprites.clear();
+  }
+
+  commit(): void {
+    this.gpu.setBackground(this.backgroundColor);
+    this.gpu.setBlocks(this.blocks.pixels);
+    this.polygons.commit();
+    this.sprites.commit();
+  }
+
+  get spritesLeft(): number {
+    return this.sprites.registersLeft;
+  }
+
+  background(color: Color): void {
+    this.backgroundColor = checkColor(color);
+  }
+
+  block(column: number, row: number, color: Color): void {
+    this.rect(column, row, 1, 1, color);
+  }
+
+  rect(column: number, row: number, width: number, height: number, color: Color): void {
+    const left = whole('column', column);
+    const top = whole('row', row);
+    fillRect(this.blocks, left, top, whole('width', width), whole('height', height), checkColor(color));
+  }
+
+  outline(column: number, row: number, width: number, height: number, color: Color): void {
+    const [across, down] = [whole('width', width), whole('height', height)];
+    if (across < 1 || down < 1) return;
+    this.rect(column, row, across, 1, color);
+    this.rect(column, row + down - 1, across, 1, color);
+    this.rect(column, row, 1, down, color);
+    this.rect(column + across - 1, row, 1, down, color);
+  }
+
+  panel(column: number, row: number, width: number, height: number, color: Color): void {
+    const [x, y, across, down] = [column, row, width, height].map(
+      (blocks) => Math.round(blocks) * BLOCK_SIZE,
+    );
+    const area = { x, y, width: across, height: down };
+    this.sprites.removeTouching(area);
+    this.polygons.sinkTouching(area);
+    this.rect(column, row, width, height, color);
+  }
+
+  picture(art: Art, column: number, row: number, options: ArtOptions = NO_OPTIONS): void {
+    paste(this.blocks, this.figure(art, options).bitmap, whole('column', column), whole('row', row));
+  }
+
+  text(
+    text: string | number,
+    column: number,
+    row: number,
+    color: Color,
+    style: TextStyle = NO_OPTIONS,
+  ): void {
+    drawText(this.blocks, String(text), whole('column', column), whole('row', row), checkColor(color), style);
+  }
+
+  sprite(art: Art, x: number, y: number, options: ArtOptions = NO_OPTIONS): void {
+    this.sprites.add(this.figure(art, options), whole('x', x), whole('y', y));
+  }
+
+  label(text: string | number, x: number, y: number, color: Color, style: TextStyle = NO_OPTIONS): void {
+    const { art, dx, dy } = labelOf(String(text), checkColor(color), style);
+    this.sprite(art, x + dx, y + dy);
+  }
+
+  square(x: number, y: number, width: number, color: Color): void {
+    this.polygon('square', x, y, width, color);
+  }
+
+  triangle(x: number, y: number, width: number, color: Color): void {
+    this.polygon('triangle', x, y, width, color);
+  }
+
+  private figure(art: Art, options: ArtOptions): Figure {
+    return figureOf(art, frameAt(art, options, this.time), options);
+  }
+
+  private polygon(shape: Shape['shape'], x: number, y: number, width: number, color: Color): void {
+    checkRange('width', whole('width', width), 0, 2 * polygonHalfWidth(POLYGON_MAX_SIZE));
+    // A transparent polygon would cut a hole in those behind it.
+    if (width === 0 || checkColor(color) === TRANSPARENT) return;
+    const size = Math.max(1, Math.round(width / 10) - 1);
+    this.polygons.add({ shape, x: whole('x', x), y: whole('y', y), size, color });
+  }
+}

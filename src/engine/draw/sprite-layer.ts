@@ -1,0 +1,90 @@
+import {
+  SCREEN_HEIGHT,
+  SCREEN_WIDTH,
+  SPRITE_REGISTERS,
+  SPRITE_SIZE,
+} from '../../drivers/colenda/geometry.js';
+import type { Gpu } from '../../drivers/colenda/gpu.js';
+import { ColendaError } from '../../drivers/errors.js';
+import { overlaps, type Rect } from '../geometry.js';
+import { crop } from '../pixels.js';
+import { blend, findHuddles } from './overlaps.js';
+import { SpriteSlots } from './sprite-slots.js';
+import { type Figure, type Placement, Tile } from './tiles.js';
+
+/** Blending is a nicety, so it stops well before a frame would outgrow the blanking interval. */
+const MAX_PENDING_TO_BLEND = 800;
+
+/** The sprites of one frame, back to front. */
+export class SpriteLayer {
+  private placements: Placement[] = [];
+  private readonly slots: SpriteSlots;
+  private shown = SPRITE_REGISTERS;
+
+  constructor(private readonly gpu: Gpu) {
+    this.slots = new SpriteSlots(gpu);
+  }
+
+  get registersLeft(): number {
+    return SPRITE_REGISTERS - this.placements.length;
+  }
+
+  clear(): void {
+    this.placements = [];
+  }
+
+  add(figure: Figure, left: number, top: number): void {
+    for (const part of figure.tiles) {
+      const x = left + part.x;
+      const y = top + part.y;
+      const { bounds } = part.tile;
+      if (x + bounds.x >= SCREEN_WIDTH || x + bounds.x + bounds.width <= 0) continue;
+      if (y + bounds.y >= SCREEN_HEIGHT || y + bounds.y + bounds.height <= 0) continue;
+      const placement = x < 0 || y < 0 ? clipped(part.tile, x, y) : { tile: part.tile, x, y };
+      if (!placement.tile.isEmpty) this.placements.push(placement);
+    }
+  }
+
+  removeTouching(area: Rect): void {
+    this.placements = this.placements.filter(
+      ({ tile: { bounds }, x, y }) => !overlaps(area, { ...bounds, x: x + bounds.x, y: y + bounds.y }),
+    );
+  }
+
+  commit(): void {
+    const { placements, gpu, slots } = this;
+    if (this.registersLeft < 0) {
+      throw new ColendaError(
+        `Out of sprite registers: this frame needs ${placements.length} and the GPU has ${SPRITE_REGISTERS}. ` +
+          `Large art and labels take one for every ${SPRITE_SIZE} x ${SPRITE_SIZE} pixels. Draw what stands still as blocks.`,
+      );
+    }
+    slots.holdAll(placements);
+    for (const huddle of findHuddles(placements)) this.tryToBlend(huddle);
+    // Register 1 is in front, so the first sprite drawn takes the last register.
+    for (let n = 0; n < placements.length; n++) {
+      const { tile, x, y } = placements[n];
+      gpu.setSprite(SPRITE_REGISTERS - n, { x, y, slot: slots.slotOf(tile) });
+    }
+    for (let n = placements.length; n < this.shown; n++) gpu.hideSprite(SPRITE_REGISTERS - n);
+    this.shown = placements.length;
+  }
+
+  private tryToBlend(huddle: number[]): void {
+    const blended = blend(huddle.map((index) => this.placements[index]));
+    if (!blended.every(({ tile }) => this.slots.hold(tile, MAX_PENDING_TO_BLEND - this.gpu.pending))) return;
+    huddle.forEach((index, n) => {
+      this.placements[index] = blended[n];
+    });
+  }
+}
+
+/** The GPU has no negative coordinates, so the picture slides within a sprite that stays at the edge. */
+function clipped(tile: Tile, x: number, y: number): Placement {
+  const [left, top] = [Math.max(0, x), Math.max(0, y)];
+  return {
+    tile: new Tile(crop(tile.bitmap, left - x, top - y, SPRITE_SIZE, SPRITE_SIZE), true),
+    x: left,
+    y: top,
+  };
+}

@@ -1,0 +1,94 @@
+import { TRANSPARENT } from '../../drivers/colenda/color.js';
+import { SPRITE_SIZE } from '../../drivers/colenda/geometry.js';
+import { type Art, bitmapOf } from '../art.js';
+import type { Rect } from '../geometry.js';
+import { type Bitmap, crop, hasOpaqueTopRow, type Orientation, orient, quarterTurns } from '../pixels.js';
+
+/** What one sprite slot holds. */
+export class Tile {
+  /** Equal pictures have equal keys, and so share a slot. */
+  readonly key: string;
+  readonly opaqueTop: boolean;
+  readonly bounds: Rect;
+
+  /** A fleeting tile is made for one frame, and the next frame is likely to want one much like it. */
+  constructor(
+    readonly bitmap: Bitmap,
+    readonly fleeting = false,
+  ) {
+    const { buffer, byteOffset, byteLength } = bitmap.pixels;
+    this.key = Buffer.from(buffer, byteOffset, byteLength).toString('latin1');
+    this.opaqueTop = hasOpaqueTopRow(bitmap.pixels);
+    this.bounds = opaqueBounds(bitmap);
+  }
+
+  get isEmpty(): boolean {
+    return this.bounds.width === 0;
+  }
+}
+
+/** A tile at a position: on the screen, or within a figure. */
+export interface Placement {
+  readonly tile: Tile;
+  readonly x: number;
+  readonly y: number;
+}
+
+function opaqueBounds({ width, height, pixels }: Bitmap): Rect {
+  let left = width;
+  let right = 0;
+  let top = height;
+  let bottom = 0;
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      if (pixels[y * width + x] === TRANSPARENT) continue;
+      if (x < left) left = x;
+      if (x >= right) right = x + 1;
+      if (y < top) top = y;
+      bottom = y + 1;
+    }
+  }
+  return { x: left, y: top, width: Math.max(0, right - left), height: Math.max(0, bottom - top) };
+}
+
+/** One frame of art in one orientation, ready to be drawn as blocks or as sprites. */
+export class Figure {
+  private placements?: Placement[];
+
+  constructor(readonly bitmap: Bitmap) {}
+
+  get tiles(): readonly Placement[] {
+    this.placements ??= cutIntoTiles(this.bitmap);
+    return this.placements;
+  }
+}
+
+function cutIntoTiles(bitmap: Bitmap): Placement[] {
+  const bounds = opaqueBounds(bitmap);
+  const single = bitmap.width <= SPRITE_SIZE && bitmap.height <= SPRITE_SIZE;
+  // An opaque top row costs a second slot, so the picture moves down a row wherever it has one to spare.
+  const spareRow = bounds.height % SPRITE_SIZE === 0 ? 0 : 1;
+  const top = single && bounds.y > 0 ? 0 : bounds.y - spareRow;
+  const placements: Placement[] = [];
+  for (let y = top; y < bounds.y + bounds.height; y += SPRITE_SIZE) {
+    for (let x = single ? 0 : bounds.x; x < bounds.x + bounds.width; x += SPRITE_SIZE) {
+      const tile = new Tile(crop(bitmap, x, y, SPRITE_SIZE, SPRITE_SIZE));
+      if (!tile.isEmpty) placements.push({ tile, x, y });
+    }
+  }
+  return placements;
+}
+
+const figures = new WeakMap<Uint16Array, Figure[]>();
+
+export function figureOf(art: Art, frame: Uint16Array, orientation: Orientation): Figure {
+  let known = figures.get(frame);
+  if (!known) {
+    known = [];
+    figures.set(frame, known);
+  }
+  const index =
+    quarterTurns(orientation.rotate ?? 0) * 4 + (orientation.flipX ? 1 : 0) + (orientation.flipY ? 2 : 0);
+  known[index] ??= new Figure(orient(bitmapOf(art, frame), orientation));
+  return known[index];
+}

@@ -1,0 +1,109 @@
+import type { InputState } from '../board/input-state.js';
+import { type Controls, type DefaultControls, defaultControls } from './controls/controls.js';
+import type { DemoInput, Input } from './controls/input.js';
+import type { Screen } from './draw/screen.js';
+import type { Random } from './random.js';
+import type { Save, SaveDefinition } from './saves/save.js';
+import type { ScoreTable } from './saves/score-table.js';
+import type { Sound } from './sound.js';
+import type { Timer } from './timers.js';
+
+/** One of a game's screens: its menu, its play, its pause. */
+export interface Scene<C extends Controls = DefaultControls> {
+  /** For tests and the debug log. */
+  readonly name?: string;
+  /** One step of `STEP_MS`. After a missed frame it runs again before the next `draw`. */
+  update?(): void;
+  /** Draws the whole frame, and changes nothing. */
+  draw(screen: Screen): void;
+  /** Under `--demo`, the controls to hold down for the next step. */
+  demo?(): DemoInput<C> | undefined;
+  /** The scene is ending, for whatever reason: the game moved on, quit, or was stopped from outside. */
+  leave?(): void;
+}
+
+/** Makes a scene, whose state lives in this function's variables. */
+export type SceneFactory<C extends Controls = DefaultControls, Args extends unknown[] = []> = (
+  game: Context<C>,
+  ...args: Args
+) => Scene<C>;
+
+export type PanelPreset = 'red' | 'green' | 'blue' | 'logo';
+
+/** Everything that a scene can use. Its functions may be destructured. */
+export interface Context<C extends Controls = DefaultControls> {
+  readonly input: Input<C>;
+  /** The devices themselves, for what controls do not cover, such as the mouse's exact movement. */
+  readonly devices: InputState;
+  readonly random: Random;
+  readonly sound: Pick<Sound, 'play' | 'muted'>;
+  /** Milliseconds that this scene has run, pauses left out. */
+  readonly time: number;
+  readonly isDemo: boolean;
+
+  /** Timers stand still while another scene is pushed on top, and end with their scene. */
+  after(ms: number, action: () => void): Timer;
+  every(ms: number, action: () => void): Timer;
+  /** Runs `action` once no control has been used for `ms`. */
+  whenIdle(ms: number, action: () => void): Timer;
+
+  /** Replaces every scene with this one, at the end of the step. */
+  go<Args extends unknown[]>(scene: SceneFactory<C, Args>, ...args: Args): void;
+  /** Puts a scene on top. Those below stand still, and are still drawn. */
+  push<Args extends unknown[]>(scene: SceneFactory<C, Args>, ...args: Args): void;
+  pop(): void;
+  quit(): void;
+
+  /** Shows a number or a short word on the six HEX digits. */
+  digits(text: string | number): void;
+  /** Picks the picture on the serial pad's LCD, if there is a pad. */
+  panel(preset: PanelPreset): void;
+  save<T>(definition: SaveDefinition<T>): Save<T>;
+  scores(name?: string): ScoreTable;
+  /** Appends a line to `game_debug.log` when `GAME_DEBUG=1`, and otherwise does nothing. */
+  log(message: string): void;
+}
+
+interface GameInfo<C extends Controls> {
+  /** Names the folder of its saves. By default, the name of the game's own folder or file. */
+  readonly name?: string;
+  readonly title?: string;
+  readonly controls?: C;
+}
+
+/** A game of one screen. */
+export interface SimpleGame<State, C extends Controls> extends GameInfo<C> {
+  start?(game: Context<C>): State;
+  update?(state: State, game: Context<C>): void;
+  draw(state: State, screen: Screen): void;
+  demo?(state: State, game: Context<C>): DemoInput<C> | undefined;
+}
+
+/** A game of several screens, given by its first. */
+export interface SceneGame<C extends Controls> extends GameInfo<C> {
+  readonly scene: SceneFactory<C>;
+}
+
+export interface Game<C extends Controls = Controls> extends GameInfo<C> {
+  readonly controls: C;
+  scene(game: Context<C>): Scene<C>;
+}
+
+export function defineGame<State, C extends Controls = DefaultControls>(
+  definition: SimpleGame<State, C> | SceneGame<C>,
+): Game<C> {
+  const { name, title, controls = defaultControls as Controls as C } = definition;
+  return { name, title, controls, scene: 'scene' in definition ? definition.scene : onlyScene(definition) };
+}
+
+function onlyScene<State, C extends Controls>(definition: SimpleGame<State, C>): SceneFactory<C> {
+  return (game) => {
+    const state = definition.start?.(game) as State;
+    return {
+      name: 'main',
+      update: () => definition.update?.(state, game),
+      draw: (screen) => definition.draw(state, screen),
+      demo: () => definition.demo?.(state, game),
+    };
+  };
+}

@@ -1,0 +1,108 @@
+import type { Board } from '../board/board.js';
+import type { InputState } from '../board/input-state.js';
+import { FRAME_MS } from '../drivers/colenda/geometry.js';
+import type { Speaker } from '../drivers/speaker.js';
+import type { Controls } from './controls/controls.js';
+import { openDebugLog } from './debug-log.js';
+import { GpuScreen } from './draw/screen.js';
+import type { Game } from './game.js';
+import { Random } from './random.js';
+import { SaveStore } from './saves/save-store.js';
+import { ScoreTable } from './saves/score-table.js';
+import type { Shelf } from './saves/shelf.js';
+import { Sound } from './sound.js';
+import { Stage } from './stage.js';
+
+/** Everything from outside that decides a frame. */
+export interface FrameInput {
+  /** More than one after missed frames. */
+  readonly steps: number;
+  readonly devices: InputState;
+}
+
+export interface RunOptions {
+  readonly seed: number;
+  readonly shelf: Shelf;
+  readonly demo?: boolean;
+  readonly speaker?: Speaker;
+  readonly notify?: (message: string) => void;
+  /** Sees each frame's input, and returns the input to use: for recording and replaying. */
+  readonly filterInput?: (live: FrameInput) => FrameInput;
+}
+
+/** After a longer stall the game resumes where it was, since the player could not see what happened meanwhile. */
+export const MAX_CATCH_UP_STEPS = 30;
+const SAVE_RETRY_STEPS = 300;
+const STILL_MOUSE = { dx: 0, dy: 0, wheel: 0 };
+
+/** The fixed-step loop: one step of the game for each video frame, whether or not it was shown. */
+export class GameRunner<C extends Controls = Controls> {
+  private readonly stage: Stage<C>;
+  private readonly screen: GpuScreen;
+  private readonly sound: Sound;
+  private readonly saves: SaveStore;
+  private steps = 0;
+  private stepsDue = 1;
+  private presentedFrame?: number;
+
+  constructor(
+    game: Game<C>,
+    private readonly board: Board,
+    private readonly options: RunOptions,
+  ) {
+    const { notify = () => {} } = options;
+    const log = openDebugLog(notify);
+    this.screen = new GpuScreen(board.gpu);
+    this.sound = new Sound(options.speaker);
+    this.saves = new SaveStore(options.shelf, notify);
+    this.stage = new Stage(game, {
+      random: new Random(options.seed),
+      sound: this.sound,
+      isDemo: options.demo ?? false,
+      digits: (text) => board.showDigits(text),
+      panel: (preset) => board.showPanel(preset),
+      save: (definition) => this.saves.open(definition),
+      scores: (name = 'scores') => new ScoreTable(this.saves, name),
+      log: (message) => log?.(`${((this.steps * FRAME_MS) / 1000).toFixed(3)} ${message}`),
+    });
+  }
+
+  get hasQuit(): boolean {
+    return this.stage.isOver;
+  }
+
+  get sceneName(): string | undefined {
+    return this.stage.sceneName;
+  }
+
+  /** Reads the input, updates, draws, and waits until the frame is on its way to the monitor. */
+  async frame(): Promise<void> {
+    const { gpu } = this.board;
+    const live = { steps: this.stepsDue, devices: await this.board.readInput() };
+    const { steps, devices } = this.options.filterInput?.(live) ?? live;
+    // The mouse moved once, however many steps are due.
+    for (let step = 0; step < steps; step++)
+      this.step(step === 0 ? devices : { ...devices, mouse: STILL_MOUSE });
+    if (this.hasQuit) return;
+    this.stage.draw(this.screen);
+    await gpu.present();
+    const elapsed = gpu.frame - (this.presentedFrame ?? gpu.frame - 1);
+    this.stepsDue = elapsed > MAX_CATCH_UP_STEPS ? 1 : Math.max(1, elapsed);
+    this.presentedFrame = gpu.frame;
+  }
+
+  /** Ends the scenes and completes the saves. The board stays open. */
+  close(): void {
+    try {
+      this.stage.leaveAll();
+    } finally {
+      this.saves.close();
+    }
+  }
+
+  private step(devices: InputState): void {
+    this.sound.advance(FRAME_MS);
+    this.stage.step(devices);
+    if (++this.steps % SAVE_RETRY_STEPS === 0) this.saves.retry();
+  }
+}

@@ -1,0 +1,99 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import envPaths from 'env-paths';
+import type writeFileAtomic from 'write-file-atomic';
+
+export const MAX_SAVE_BYTES = 4 * 2 ** 20;
+
+/** Where the text of saves is kept, by name. */
+export interface Shelf {
+  read(name: string): string | undefined;
+  write(name: string, text: string): void;
+  /** Moves a save out of the way, and returns where it went. */
+  setAside(name: string): string;
+  describe(name: string): string;
+}
+
+export function dataFolder(): string {
+  return process.env.COLENDA_DATA_DIR || envPaths('colenda', { suffix: '' }).data;
+}
+
+/** Any name becomes one harmless path segment. */
+const fileName = (name: string): string =>
+  name.replace(/[^\p{L}\p{N} _-]/gu, (character) => encodeURIComponent(character).replace(/^\.$/, '%2E'));
+
+export class FolderShelf implements Shelf {
+  private readonly folder: string;
+
+  constructor(owner: string, root = dataFolder()) {
+    this.folder = join(root, fileName(owner));
+  }
+
+  describe(name: string): string {
+    return join(this.folder, `${fileName(name)}.json`);
+  }
+
+  read(name: string): string | undefined {
+    const path = this.describe(name);
+    if (!existsSync(path)) return undefined;
+    if (statSync(path).size > MAX_SAVE_BYTES) throw new Error(`it is over ${MAX_SAVE_BYTES / 2 ** 20} MB`);
+    return new TextDecoder().decode(readFileSync(path));
+  }
+
+  write(name: string, text: string): void {
+    mkdirSync(this.folder, { recursive: true });
+    // Loaded here because most runs start, and many end, without saving.
+    const write: typeof writeFileAtomic = createRequire(import.meta.url)('write-file-atomic');
+    write.sync(this.describe(name), text);
+  }
+
+  setAside(name: string): string {
+    const path = this.describe(name);
+    let n = 1;
+    while (existsSync(`${path}.damaged-${n}`)) n++;
+    renameSync(path, `${path}.damaged-${n}`);
+    return `${path}.damaged-${n}`;
+  }
+
+  /** The text of every save that can be read. */
+  snapshot(): Record<string, string> {
+    const saves: Record<string, string> = {};
+    for (const file of existsSync(this.folder) ? readdirSync(this.folder) : []) {
+      try {
+        const name = decodeURIComponent(file.replace(/\.json$/, ''));
+        const text = this.read(name);
+        if (text !== undefined) saves[name] = text;
+      } catch {
+        // Opening that save reports it, and starts from its initial value just as its absence here does.
+      }
+    }
+    return saves;
+  }
+}
+
+/** Saves that last for one run, so that a demo, a replay or a test leaves a player's own alone. */
+export class MemoryShelf implements Shelf {
+  private readonly texts: Map<string, string>;
+
+  constructor(saves: Readonly<Record<string, string>> = {}) {
+    this.texts = new Map(Object.entries(saves));
+  }
+
+  describe(name: string): string {
+    return `the save "${name}"`;
+  }
+
+  read(name: string): string | undefined {
+    return this.texts.get(name);
+  }
+
+  write(name: string, text: string): void {
+    this.texts.set(name, text);
+  }
+
+  setAside(name: string): string {
+    this.texts.delete(name);
+    return 'unused';
+  }
+}

@@ -1,0 +1,122 @@
+import type { InputState } from '../board/input-state.js';
+import { FRAME_MS } from '../drivers/colenda/geometry.js';
+import type { Controls } from './controls/controls.js';
+import { InputReader } from './controls/input.js';
+import type { GpuScreen } from './draw/screen.js';
+import type { Context, Game, Scene } from './game.js';
+import { type Timer, Timers } from './timers.js';
+
+/** The part of a context that all scenes share. */
+export type Services = Pick<
+  Context,
+  'random' | 'sound' | 'isDemo' | 'digits' | 'panel' | 'save' | 'scores' | 'log'
+>;
+
+interface Entry<C extends Controls> {
+  readonly scene: Scene<C>;
+  readonly timers: Timers;
+  readonly idleTimers: Timer[];
+}
+
+/** A game's stack of scenes. Only the top one runs. */
+export class Stage<C extends Controls> {
+  private readonly stack: Entry<C>[] = [];
+  private readonly changes: (() => void)[] = [];
+  private readonly reader: InputReader<C>;
+
+  constructor(
+    game: Game<C>,
+    private readonly services: Services,
+  ) {
+    this.reader = new InputReader(game.controls);
+    this.enter((context) => game.scene(context));
+    this.applyChanges();
+  }
+
+  get isOver(): boolean {
+    return this.stack.length === 0;
+  }
+
+  get sceneName(): string | undefined {
+    return this.stack.at(-1)?.scene.name;
+  }
+
+  step(devices: InputState): void {
+    const top = this.stack.at(-1);
+    if (!top) return;
+    const used = this.reader.read(devices, this.services.isDemo ? top.scene.demo?.() : undefined);
+    if (used) for (const timer of top.idleTimers) timer.restart();
+    top.scene.update?.();
+    if (this.changes.length === 0) top.timers.advance(FRAME_MS);
+    this.applyChanges();
+  }
+
+  draw(screen: GpuScreen): void {
+    screen.begin();
+    for (const { scene, timers } of this.stack) {
+      screen.time = timers.time;
+      scene.draw(screen);
+    }
+    screen.commit();
+  }
+
+  leaveAll(): void {
+    while (!this.isOver) this.leave();
+  }
+
+  private leave(): void {
+    this.stack.pop()?.scene.leave?.();
+  }
+
+  private enter(make: (context: Context<C>) => Scene<C>): void {
+    const timers = new Timers();
+    const idleTimers: Timer[] = [];
+    this.stack.push({ scene: make(this.contextFor(timers, idleTimers)), timers, idleTimers });
+  }
+
+  private applyChanges(): void {
+    for (let change = this.changes.shift(); change; change = this.changes.shift()) {
+      change();
+      this.services.log(`scene: ${this.isOver ? 'none' : (this.sceneName ?? 'unnamed')}`);
+    }
+  }
+
+  private contextFor(timers: Timers, idleTimers: Timer[]): Context<C> {
+    const { reader, changes } = this;
+    return {
+      ...this.services,
+      input: reader.input,
+      get devices() {
+        return reader.devices;
+      },
+      get time() {
+        return timers.time;
+      },
+      after: (ms, action) => timers.after(ms, action),
+      every: (ms, action) => timers.every(ms, action),
+      whenIdle: (ms, action) => {
+        const timer = timers.after(ms, action);
+        idleTimers.push(timer);
+        return timer;
+      },
+      go: (scene, ...args) => {
+        changes.push(() => {
+          this.leaveAll();
+          this.enter((context) => scene(context, ...args));
+        });
+      },
+      push: (scene, ...args) => {
+        changes.push(() => this.enter((context) => scene(context, ...args)));
+      },
+      pop: () => {
+        changes.push(() => this.leave());
+      },
+      quit: () => {
+        changes.push(() => {
+          this.leaveAll();
+          changes.length = 0;
+        });
+      },
+    };
+  }
+}

@@ -1,0 +1,86 @@
+import { type Color, rgb } from '../../drivers/colenda/color.js';
+import { FRAME_MS } from '../../drivers/colenda/geometry.js';
+import type { Tone } from '../../drivers/speaker.js';
+import type { Button } from '../controls/input.js';
+import type { Screen } from '../draw/screen.js';
+import { type TextStyle, textWidth } from '../draw/text.js';
+import { wrap } from '../geometry.js';
+import { type Sound, tone } from '../sound.js';
+
+export interface MenuItem {
+  /** A function, for a label that shows a setting. */
+  readonly label: string | (() => string);
+  choose(): void;
+}
+
+export interface MenuOptions {
+  readonly up?: Button;
+  readonly down: Button;
+  readonly choose: Button;
+  readonly sound?: Pick<Sound, 'play'>;
+  readonly moveTone?: Tone;
+  readonly chooseTone?: Tone;
+}
+
+export interface MenuStyle extends Omit<TextStyle, 'scale'> {
+  readonly color?: Color;
+  readonly selectedColor?: Color;
+  /** Rows from one item to the next. */
+  readonly spacing?: number;
+  /** What points at the selected item. Give '' to draw your own, using `menu.index`. */
+  readonly cursor?: string;
+}
+
+const MOVE_TONE = tone(880, 30);
+const CHOOSE_TONE = tone(1320, 60);
+
+/** A list to choose from, which wraps round. Call `update` and `draw` from a scene's own. */
+export class Menu {
+  index = 0;
+
+  constructor(
+    readonly items: readonly MenuItem[],
+    private readonly options: MenuOptions,
+  ) {}
+
+  update(): void {
+    const { up, down, choose, sound, moveTone = MOVE_TONE, chooseTone = CHOOSE_TONE } = this.options;
+    const move = Number(down.repeated) - Number(up?.repeated ?? false);
+    if (choose.pressed) {
+      this.items[this.index].choose();
+      sound?.play(chooseTone, { urgent: true });
+    } else if (move !== 0) {
+      this.index = wrap(this.index + move, this.items.length);
+      sound?.play(moveTone, { ifQuiet: true });
+    }
+  }
+
+  draw(screen: Screen, column: number, row: number, style: MenuStyle = {}): void {
+    const { color = rgb(4, 4, 5), selectedColor = rgb(7, 7, 7), spacing = 7, cursor = '▶', align } = style;
+    this.items.forEach(({ label }, n) => {
+      const text = typeof label === 'string' ? label : label();
+      const top = row + n * spacing;
+      screen.text(text, column, top, n === this.index ? selectedColor : color, style);
+      if (n !== this.index) return;
+      const width = textWidth(text, style);
+      const left = column - (align === 'right' ? width : align === 'center' ? Math.ceil(width / 2) : 0);
+      screen.text(cursor, left - 2, top, selectedColor, { font: style.font, align: 'right' });
+    });
+  }
+
+  /** For a demo: which control to hold at `time`, at a watchable pace, to move down to an item and choose it. */
+  demoPress(index: number, time: number): { down: boolean; choose: boolean } {
+    const pressing = isDemoPress(time);
+    return { down: pressing && this.index !== index, choose: pressing && this.index === index };
+  }
+}
+
+/** True for one step in every half second, as a player's taps would be. */
+export function isDemoPress(time: number): boolean {
+  return Math.round(time / FRAME_MS) % 30 === 29;
+}
+
+/** The option after `current`, wrapping round: for a menu item that steps through a setting. */
+export function nextOption<T>(options: readonly T[], current: T): T {
+  return options[(options.indexOf(current) + 1) % options.length];
+}
