@@ -13,6 +13,7 @@ export type { Direction } from '../drivers/direction.js';
 export { ColendaError } from '../drivers/errors.js';
 export type { Tone } from '../drivers/speaker.js';
 export { type Art, cut, recolor } from './art.js';
+export { anyOf } from './controls/any-of.js';
 export {
   type ButtonControl,
   button,
@@ -25,6 +26,7 @@ export {
 export type { Button, DemoInput, Input, Stick } from './controls/input.js';
 export type { ButtonSource, StickSource } from './controls/sources.js';
 export type { ArtOptions, Screen } from './draw/screen.js';
+export { mix } from './draw/scroll.js';
 export { type TextStyle, textWidth } from './draw/text.js';
 export {
   type Context,

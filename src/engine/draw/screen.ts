@@ -9,8 +9,10 @@ import {
 import type { Gpu } from '../../drivers/colenda/gpu.js';
 import { checkRange } from '../../drivers/errors.js';
 import { type Art, type FrameChoice, frameAt } from '../art.js';
+import type { Rect } from '../geometry.js';
 import { blankBitmap, fillRect, type Orientation, paste } from '../pixels.js';
 import { PolygonLayer, type Shape } from './polygon-layer.js';
+import { pasteScrolled } from './scroll.js';
 import { SpriteLayer } from './sprite-layer.js';
 import { drawText, labelOf, type TextStyle } from './text.js';
 import { type Figure, figureOf } from './tiles.js';
@@ -35,12 +37,19 @@ export interface Screen {
   panel(column: number, row: number, width: number, height: number, color: Color): void;
   /** A block for each pixel of the art. */
   picture(art: Art, column: number, row: number, options?: ArtOptions): void;
+  /**
+   * Fills an area with the art, repeated, from `offset` blocks into it along `axis`. A fraction of a block shows as
+   * blended edges, so scenery glides. While it moves, each edge across the axis costs about an instruction a frame.
+   */
+  scroll(art: Art, area: Rect, axis: 'x' | 'y', offset: number, options?: ArtOptions): void;
   /** Capitals, 5 blocks high from `row`. Accents take the two rows above. */
   text(text: string | number, column: number, row: number, color: Color, style?: TextStyle): void;
 
   // In pixels: 640 x 480.
   /** Art of any size by its top left corner. Each 20 x 20 pixels take one of the 31 registers. */
   sprite(art: Art, x: number, y: number, options?: ArtOptions): void;
+  /** Sends every frame of the art to sprite memory as the bus has room, so that showing it later costs nothing. */
+  preload(art: Art, orientation?: Orientation): void;
   /** Small text made of sprites. */
   label(text: string | number, x: number, y: number, color: Color, style?: TextStyle): void;
   /** By its centre. The GPU has widths from 20 to 160, in tens, and the nearest is used. */
@@ -131,6 +140,17 @@ export class GpuScreen implements Screen {
     paste(this.blocks, this.figure(art, options).bitmap, whole('column', column), whole('row', row));
   }
 
+  scroll(art: Art, area: Rect, axis: 'x' | 'y', offset: number, options: ArtOptions = NO_OPTIONS): void {
+    whole('offset', offset);
+    const blocks = {
+      x: whole('x', area.x),
+      y: whole('y', area.y),
+      width: whole('width', area.width),
+      height: whole('height', area.height),
+    };
+    pasteScrolled(this.blocks, this.figure(art, options).bitmap, blocks, axis, offset);
+  }
+
   text(
     text: string | number,
     column: number,
@@ -143,6 +163,10 @@ export class GpuScreen implements Screen {
 
   sprite(art: Art, x: number, y: number, options: ArtOptions = NO_OPTIONS): void {
     this.sprites.add(this.figure(art, options), whole('x', x), whole('y', y));
+  }
+
+  preload(art: Art, orientation: Orientation = NO_OPTIONS): void {
+    for (const frame of art.frames) this.sprites.expect(figureOf(art, frame, orientation));
   }
 
   label(text: string | number, x: number, y: number, color: Color, style: TextStyle = NO_OPTIONS): void {

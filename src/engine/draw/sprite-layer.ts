@@ -12,12 +12,13 @@ import { blend, findHuddles } from './overlaps.js';
 import { SpriteSlots } from './sprite-slots.js';
 import { type Figure, type Placement, Tile } from './tiles.js';
 
-/** Blending is a nicety, so it stops well before a frame would outgrow the blanking interval. */
-const MAX_PENDING_TO_BLEND = 800;
+/** Blending and preloading are niceties, so they stop well before a frame would outgrow the blanking interval. */
+const MAX_PENDING_FOR_NICETIES = 800;
 
 /** The sprites of one frame, back to front. */
 export class SpriteLayer {
   private placements: Placement[] = [];
+  private expected: Figure[] = [];
   private readonly slots: SpriteSlots;
   private shown = SPRITE_REGISTERS;
 
@@ -31,6 +32,11 @@ export class SpriteLayer {
 
   clear(): void {
     this.placements = [];
+    this.expected = [];
+  }
+
+  expect(figure: Figure): void {
+    this.expected.push(figure);
   }
 
   add(figure: Figure, left: number, top: number): void {
@@ -68,11 +74,16 @@ export class SpriteLayer {
     }
     for (let n = placements.length; n < this.shown; n++) gpu.hideSprite(SPRITE_REGISTERS - n);
     this.shown = placements.length;
+    for (const { tiles } of this.expected) for (const { tile } of tiles) this.holdIfCheap(tile);
+  }
+
+  private holdIfCheap(tile: Tile): boolean {
+    return this.slots.hold(tile, MAX_PENDING_FOR_NICETIES - this.gpu.pending);
   }
 
   private tryToBlend(huddle: number[]): void {
     const blended = blend(huddle.map((index) => this.placements[index]));
-    if (!blended.every(({ tile }) => this.slots.hold(tile, MAX_PENDING_TO_BLEND - this.gpu.pending))) return;
+    if (!blended.every(({ tile }) => this.holdIfCheap(tile))) return;
     huddle.forEach((index, n) => {
       this.placements[index] = blended[n];
     });

@@ -1,0 +1,22 @@
+import type { Button } from './input.js';
+
+/** Several controls as one button, for a menu that either player may work. Make it once: it follows them. */
+export function anyOf(...buttons: readonly Button[]): Button {
+  return {
+    get held() {
+      return buttons.some((button) => button.held);
+    },
+    get pressed() {
+      return buttons.some((button) => button.pressed);
+    },
+    get released() {
+      return buttons.some((button) => button.released);
+    },
+    get repeated() {
+      return buttons.some((button) => button.repeated);
+    },
+    get heldMs() {
+      return Math.max(0, ...buttons.map((button) => button.heldMs));
+    },
+  };
+}

@@ -1,0 +1,63 @@
+import { type Color, TRANSPARENT } from '../../drivers/colenda/color.js';
+import { type Point, type Rect, wrap } from '../geometry.js';
+import type { Bitmap } from '../pixels.js';
+
+/** Finer steps would be lost in three bits a channel, and each one costs an instruction for every edge. */
+const PHASES = 4;
+const CHANNELS = [0o007, 0o070, 0o700];
+
+/** The opaque colour that lies `fraction` of the way from one colour to another. */
+export function mix(from: Color, to: Color, fraction: number): Color {
+  let color = 0;
+  for (let n = 0; n < CHANNELS.length; n++) {
+    const mask = CHANNELS[n];
+    const halfLevel = (mask & -mask) / 2;
+    color |= ((from & mask) * (1 - fraction) + (to & mask) * fraction + halfLevel) & mask;
+  }
+  return color === TRANSPARENT ? color + 1 : color;
+}
+
+/**
+ * Fills `area` with `source` repeated, starting from the point `from` of it. Along `axis` that point may lie
+ * between two pixels, and each block is then a blend of the two that it straddles.
+ */
+export function pasteScrolled(
+  target: Bitmap,
+  source: Bitmap,
+  area: Rect,
+  axis: keyof Point,
+  from: number,
+): void {
+  const phases = Math.round(from * PHASES);
+  const fraction = wrap(phases, PHASES) / PHASES;
+  const shift = Math.floor(phases / PHASES);
+  const [shiftX, shiftY] = axis === 'x' ? [shift, 0] : [0, shift];
+  const nextX = fraction > 0 && axis === 'x' ? 1 : 0;
+  const nextY = fraction > 0 && axis === 'y' ? 1 : 0;
+  const { width, height, pixels } = source;
+  const blocks = target.pixels;
+  const left = Math.max(0, area.x);
+  const right = Math.min(target.width, area.x + area.width);
+  const bottom = Math.min(target.height, area.y + area.height);
+  const firstX = wrap(left - area.x + shiftX, width);
+
+  for (let row = Math.max(0, area.y); row < bottom; row++) {
+    const line = wrap(row - area.y + shiftY, height) * width;
+    const nextLine = wrap(row - area.y + shiftY + nextY, height) * width;
+    const end = row * target.width + right;
+    for (let at = end - right + left, x = firstX; at < end; at++, x = x + 1 === width ? 0 : x + 1) {
+      const near = pixels[line + x];
+      const far = pixels[nextLine + (x + nextX === width ? 0 : x + nextX)];
+      if (near !== far) blocks[at] = blendOver(blocks[at], near, far, fraction);
+      else if (near !== TRANSPARENT) blocks[at] = near;
+    }
+  }
+}
+
+function blendOver(under: Color, near: Color, far: Color, fraction: number): Color {
+  const from = near === TRANSPARENT ? under : near;
+  const to = far === TRANSPARENT ? under : far;
+  // With no block beneath there is nothing to blend with, so the edge moves by whole blocks.
+  if (from === TRANSPARENT || to === TRANSPARENT) return fraction < 0.5 ? from : to;
+  return mix(from, to, fraction);
+}
