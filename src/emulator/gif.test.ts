@@ -1,0 +1,124 @@
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { decodeGif } from '../../test/support/gif.js';
+import { scratchFolder } from '../../test/support/scratch.js';
+import { GifRecorder } from './gif.js';
+import { GifEncoder } from './gif-encoder.js';
+
+const blank = (color = 0) => new Uint16Array(640 * 480).fill(color);
+const same = (a, b) => Buffer.from(a.buffer).equals(Buffer.from(b.buffer));
+
+function withBox(picture, { x, y, size, color }) {
+  const next = picture.slice();
+  for (let row = y; row < Math.min(y + size, 480); row++) {
+    next.fill(color, row * 640 + x, row * 640 + Math.min(x + size, 640));
+  }
+  return next;
+}
+
+function record(pictures) {
+  const path = join(scratchFolder(), 'run.gif');
+  const recorder = new GifRecorder(path);
+  for (const picture of pictures) recorder.addFrame(picture);
+  recorder.close();
+  return path;
+}
+
+const moving = (count) =>
+  Array.from({ length: count }, (_, frame) =>
+    withBox(blank(0o100), { x: frame * 3, y: 7, size: 20, color: 0o077 }),
+  );
+
+describe('GifRecorder', () => {
+  it('shows every second frame exactly, ends on the last, and loops', async () => {
+    const frames = moving(12);
+    const gif = await decodeGif(record(frames));
+    expect(gif.pictures.map((picture) => frames.findIndex((frame) => same(frame, picture)))).toEqual([
+      0, 2, 4, 6, 8, 11,
+    ]);
+    expect(gif.loop).toBe(0);
+  });
+
+  it('keeps true speed, with no delay that a browser would stretch', async () => {
+    const gif = await decodeGif(record(moving(60)));
+    expect(gif.duration).toBe(1010);
+    expect(Math.min(...gif.delays)).toBeGreaterThanOrEqual(20);
+  });
+
+  it('keeps all 512 colours of one picture', async () => {
+    const everyColor = blank().map((_, pixel) => (pixel >> 3) % 512);
+    const gif = await decodeGif(record(Array(30).fill(everyColor)));
+    expect(same(gif.pictures.at(-1), everyColor)).toBe(true);
+    expect(gif.delays).toEqual([20, 20, 460]);
+  });
+
+  it('keeps true speed while all the colours change in every frame', async () => {
+    const frames = Array.from({ length: 24 }, (_, frame) =>
+      blank().map((_, pixel) => ((pixel >> 9) + frame) % 512),
+    );
+    const gif = await decodeGif(record(frames));
+    expect(Math.abs(gif.duration - 24 * 16.768)).toBeLessThan(100);
+    expect(same(gif.pictures.at(-1), frames[23])).toBe(true);
+  });
+
+  it('stores only what changes', () => {
+    const busy = blank().map((_, pixel) => Math.imul(pixel >> 3, 2654435761) >>> 26);
+    const frames = Array.from({ length: 40 }, (_, x) => withBox(busy, { x, y: 100, size: 20, color: 511 }));
+    expect(statSync(record(frames)).size - statSync(record([busy])).size).toBeLessThan(20 * 250);
+  });
+
+  it('holds a still picture for longer than one GIF delay can say', async () => {
+    const chunks = [];
+    const encoder = new GifEncoder((bytes) => chunks.push(Buffer.from(bytes)));
+    encoder.addFrame(blank(5), 100_000);
+    encoder.finish();
+    const gif = await decodeGif(Buffer.concat(chunks));
+    expect(gif.duration).toBe(1_676_800);
+    expect(gif.pictures.every((picture) => same(picture, blank(5)))).toBe(true);
+  });
+
+  it('shows only frames that it was given, in their order, for their total time', async () => {
+    const box = fc.record({ x: fc.nat(639), y: fc.nat(479), size: fc.nat(90), color: fc.nat(511) });
+    const property = fc.asyncProperty(fc.array(box, { minLength: 1, maxLength: 9 }), async (boxes) => {
+      const frames = [];
+      for (const each of boxes) frames.push(withBox(frames.at(-1) ?? blank(510), each));
+      const gif = await decodeGif(record(frames));
+      let at = 0;
+      for (const picture of gif.pictures) {
+        while (at < frames.length && !same(frames[at], picture)) at++;
+        expect(at).toBeLessThan(frames.length);
+      }
+      expect(same(gif.pictures.at(-1), frames.at(-1))).toBe(true);
+      expect(Math.abs(gif.duration - frames.length * 16.768)).toBeLessThanOrEqual(15);
+    });
+    await fc.assert(property, { seed: 1, numRuns: 20 });
+  });
+
+  it('leaves an older file alone until the new one is complete', async () => {
+    const folder = scratchFolder();
+    const path = join(folder, 'run.gif');
+    writeFileSync(path, 'older');
+    new GifRecorder(path).close();
+    const recorder = new GifRecorder(path);
+    for (const frame of moving(6)) recorder.addFrame(frame);
+    expect(readFileSync(path, 'utf8')).toBe('older');
+    recorder.close();
+    recorder.close();
+    expect((await decodeGif(path)).duration).toBe(100);
+    expect(readdirSync(folder)).toEqual(['run.gif']);
+  });
+
+  it('names the file that it cannot write, and leaves nothing behind', () => {
+    const folder = scratchFolder();
+    expect(() => new GifRecorder(join(folder, 'missing/run.gif'))).toThrow(
+      /^Cannot write .*run\.gif \(ENOENT/,
+    );
+    const recorder = new GifRecorder(join(folder, 'run.gif'));
+    recorder.addFrame(blank());
+    mkdirSync(join(folder, 'run.gif'));
+    expect(() => recorder.close()).toThrow(/^Cannot write .*run\.gif/);
+    expect(readdirSync(folder)).toEqual(['run.gif']);
+  });
+});
