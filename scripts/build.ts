@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { buildViewer } from './build-viewer.js';
 
 rmSync('dist', { recursive: true, force: true });
 
@@ -19,3 +20,5 @@ await build({
   target: 'node20',
   logLevel: 'warning',
 });
+
+await buildViewer('dist/viewer');

@@ -1,0 +1,16 @@
+import { build } from 'esbuild';
+
+const PAGE = 'src/emulator/viewer/page';
+
+/** Builds the viewer's page: the only files that its server gives out. */
+export async function buildViewer(outdir: string): Promise<void> {
+  await build({
+    entryPoints: ['index.html', 'icon.svg', 'page.css', 'page.ts'].map((name) => `${PAGE}/${name}`),
+    loader: { '.html': 'copy', '.svg': 'copy' },
+    outdir,
+    bundle: true,
+    format: 'esm',
+    target: ['chrome111', 'firefox121', 'safari16.4'],
+    logLevel: 'warning',
+  });
+}

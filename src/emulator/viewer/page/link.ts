@@ -1,0 +1,41 @@
+import { type PageMessage, type ServerMessage, SOCKET_PATH } from '../protocol.js';
+
+const RETRY_MS = 300;
+
+export interface LinkEvents {
+  opened(): void;
+  message(message: ServerMessage): void;
+  frame(words: Int32Array): void;
+  closed(): void;
+}
+
+export type Send = (message: PageMessage) => void;
+
+/** Stays connected to whichever game serves this address, now or later. */
+export function openLink(events: LinkEvents): Send {
+  let socket: WebSocket;
+
+  function connect(): void {
+    socket = new WebSocket(`ws://${location.host}${SOCKET_PATH}`);
+    socket.binaryType = 'arraybuffer';
+    socket.onopen = events.opened;
+    socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>) => {
+      if (typeof data === 'string') events.message(JSON.parse(data));
+      else events.frame(new Int32Array(data));
+    };
+    socket.onclose = () => {
+      events.closed();
+      awaitServer();
+    };
+  }
+
+  // Browsers hold back sockets that keep failing for up to a minute, so knock with plain requests.
+  function awaitServer(): void {
+    setTimeout(() => fetch('/', { method: 'HEAD' }).then(connect, awaitServer), RETRY_MS);
+  }
+
+  connect();
+  return (message) => {
+    if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+  };
+}

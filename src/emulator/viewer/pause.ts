@@ -1,0 +1,42 @@
+/** Holds a game between two frames. */
+export class Pause {
+  paused = false;
+  private steps = 0;
+  private gate: Promise<void> | undefined;
+  private openGate: (() => void) | undefined;
+
+  /** Undefined when the next frame may run at once. */
+  whenResumed(): Promise<void> | undefined {
+    if (!this.paused) return undefined;
+    if (this.steps > 0) {
+      this.steps--;
+      return undefined;
+    }
+    this.gate ??= new Promise((resolve) => {
+      this.openGate = resolve;
+    });
+    return this.gate;
+  }
+
+  pause(): void {
+    this.paused = true;
+  }
+
+  resume(): void {
+    this.paused = false;
+    this.steps = 0;
+    this.release();
+  }
+
+  /** Lets one frame run. A running game is paused instead. */
+  step(): void {
+    if (!this.paused) this.pause();
+    else if (this.gate) this.release();
+    else this.steps++;
+  }
+
+  private release(): void {
+    this.openGate?.();
+    this.gate = this.openGate = undefined;
+  }
+}
