@@ -1,45 +1,73 @@
 import { parse } from 'node:path';
 import { COLUMNS, ROWS, SPRITE_SIZE } from '../../src/drivers/colenda/geometry.js';
-import { ColendaError, messageOf } from '../../src/drivers/errors.js';
+import { checkRange } from '../../src/drivers/errors.js';
 import type { Art } from '../../src/engine/art.js';
-import { type Bitmap, centre, crop } from './bitmap.js';
-import { quantise } from './quantise.js';
+import { type Orientation, orient, quarterTurns } from '../../src/engine/pixels.js';
+import { type Animation, eraseColor, type Rgb8, type Size } from './image.js';
+import { dither, quantise } from './quantise.js';
+import { readAnimation } from './read/animation.js';
+import { naming } from './read/file.js';
+import { fitFrames } from './shape/fit.js';
+import { cutSheet, type Sheet } from './shape/sheet.js';
 
-export interface ConvertOptions {
+export interface ConvertOptions extends Orientation {
   /** 20 x 20 frames (the default), 80 x 60 blocks, or pixel for pixel at the file's own size. */
   readonly as?: 'sprite' | 'background' | 'picture';
+  /** Cuts the image into cells, and skips the empty ones. */
+  readonly sheet?: Sheet;
+  /** Takes the image as one picture, whatever its size. */
+  readonly fit?: boolean;
+  /** A colour of the source that becomes transparent. */
+  readonly key?: Rgb8;
+  readonly dither?: boolean;
+  /** Told of each file before it is read, so that a watcher knows of them even after a failure. */
+  readonly onFile?: (path: string) => void;
 }
 
-export interface Conversion {
-  readonly art: Art;
-  /** Every file that was read. */
-  readonly files: readonly string[];
+/** Converts an image, an Aseprite sheet, or a Pixilart or Piskel project. A failure names the file. */
+export async function convertFile(path: string, options: ConvertOptions = {}): Promise<Art> {
+  checkOptions(options);
+  return naming(path, async () =>
+    toArt(parse(path).name, await readAnimation(path, options.onFile ?? (() => {})), options),
+  );
 }
 
-export async function convertFile(path: string, options: ConvertOptions = {}): Promise<Conversion> {
-  try {
-    const { default: sharp } = await import('sharp');
-    const { data, info } = await sharp(path).ensureAlpha().raw().toBuffer({ resolveWithObject: true });
-    const frames = shape({ width: info.width, height: info.height, data }, options);
-    const { width, height } = frames[0];
-    return { art: { name: parse(path).name, width, height, frames: frames.map(quantise) }, files: [path] };
-  } catch (error) {
-    throw new ColendaError(`${path}: ${messageOf(error)}`);
-  }
+function checkOptions({ sheet, key, rotate = 0 }: ConvertOptions): void {
+  quarterTurns(rotate);
+  for (const channel of key ?? []) checkRange('key', channel, 0, 255);
+  if (!sheet) return;
+  for (const side of ['width', 'height'] as const) checkRange(`sheet.${side}`, sheet[side], 1, 2 ** 26);
+  for (const gap of ['margin', 'spacing'] as const) checkRange(`sheet.${gap}`, sheet[gap] ?? 0, 0, 2 ** 26);
 }
 
-function shape(bitmap: Bitmap, { as = 'sprite' }: ConvertOptions): Bitmap[] {
-  if (as === 'picture') return [bitmap];
-  const { width, height } = bitmap;
-  const cell =
-    as === 'sprite' ? { width: SPRITE_SIZE, height: SPRITE_SIZE } : { width: COLUMNS, height: ROWS };
-  if (width <= cell.width && height <= cell.height) return [centre(bitmap, cell)];
-  const count = (width * height) / (cell.width * cell.height);
-  if (!Number.isInteger(count) || (width !== cell.width && height !== cell.height)) {
-    throw new ColendaError(`is ${width} x ${height}; draw it at ${cell.width} x ${cell.height}`);
-  }
-  return Array.from({ length: count }, (_, index) => {
-    const across = height === cell.height;
-    return crop(bitmap, { ...cell, x: across ? index * cell.width : 0, y: across ? 0 : index * cell.height });
-  });
+function toArt(name: string, { frames: source, ...timing }: Animation, options: ConvertOptions): Art {
+  const { as = 'sprite', key, sheet } = options;
+  if (key) for (const frame of source) eraseColor(frame, key);
+  const cells = sheet ? cutSheet(source, sheet) : source;
+  const fitting = options.fit ? 'fill' : sheet || as === 'background' ? 'single' : 'guess';
+  const images = as === 'picture' ? cells : fitFrames(cells, boxOf(options), fitting);
+  const pixels = images.map(options.dither ? dither : quantise);
+  const { width, height } = images[0];
+  // Once the source has been cut up, its frame numbers mean nothing.
+  const keepsFrames = !sheet && images.length === source.length;
+  return orientArt({ name, width, height, frames: pixels, ...(keepsFrames && timing) }, options);
+}
+
+/** The size that comes out right once it has been rotated. */
+function boxOf({ as, rotate = 0 }: ConvertOptions): Size {
+  if (as !== 'background') return { width: SPRITE_SIZE, height: SPRITE_SIZE };
+  return quarterTurns(rotate) % 2 ? { width: ROWS, height: COLUMNS } : { width: COLUMNS, height: ROWS };
+}
+
+/** Flips every frame, and then rotates it. */
+export function orientArt(art: Art, orientation: Orientation): Art {
+  const turned = art.frames.map((pixels) =>
+    orient({ width: art.width, height: art.height, pixels }, orientation),
+  );
+  return {
+    ...art,
+    width: turned[0].width,
+    height: turned[0].height,
+    frames: turned.map(({ pixels }) => pixels),
+  };
 }

@@ -1,3 +1,5 @@
-export { type Conversion, type ConvertOptions, convertFile } from './convert.js';
+export { type ConvertOptions, convertFile } from './convert.js';
+export { type Format, formatArt } from './formats/format.js';
 export { artPlugin, type ViteArtPlugin, viteArtPlugin } from './plugins.js';
 export { nearestColor } from './quantise.js';
+export type { Sheet } from './shape/sheet.js';

@@ -20,7 +20,8 @@ function artLoader(filter: RegExp, options: ConvertOptions): Loader {
     filter,
     async load(path) {
       const { convertFile } = await import('./convert.js');
-      const { art, files } = await convertFile(path, options);
+      const files: string[] = [];
+      const art = await convertFile(path, { ...options, onFile: (file) => files.push(file) });
       return { code: `export default ${artExpression(art)};\n`, files };
     },
   };

@@ -1,0 +1,101 @@
+import type { Metadata, SharpOptions } from 'sharp';
+import { ColendaError, messageOf } from '../../../src/drivers/errors.js';
+import { type Animation, type Image, type Size, sameSize, sizeText } from '../image.js';
+import { checkFrameCount, checkPixelCount, LIMITS } from '../limits.js';
+import { readBytes } from './file.js';
+
+/** How files start that students bring and sharp cannot read, with what to do about each. */
+const UNSUPPORTED: readonly (readonly [RegExp, string])[] = [
+  [/^BM/, 'BMP is not supported: save it as PNG.'],
+  [
+    /^.{4}\xe0\xa5/s,
+    "Aseprite's own format is not supported: export a sprite sheet with JSON data, or a PNG.",
+  ],
+  [/^8BPS|^gimp xcf/, "an editor's own format is not supported: export it as PNG."],
+  [/^.{4}ftyphei[cx]/s, 'HEIC is not supported: save it as PNG or JPEG.'],
+];
+const SUPPORTED = /^(\x89PNG|\xff\xd8|GIF8|RIFF.{4}WEBP|II\*|MM.\*)/s;
+const GIF_TRAILER = 0x3b;
+const DAMAGED = 'is truncated or damaged: copy or export it again.';
+
+function explain(bytes: Buffer, error: unknown): ColendaError {
+  const start = bytes.toString('latin1', 0, 16);
+  const unknown = !SUPPORTED.test(start) && messageOf(error).includes('unsupported image format');
+  const message =
+    UNSUPPORTED.find(([signature]) => signature.test(start))?.[1] ??
+    (unknown ? 'is not in a supported image format: save it as PNG.' : DAMAGED);
+  return new ColendaError(message, { cause: error });
+}
+
+async function readHeader(bytes: Buffer, page = 0): Promise<Metadata> {
+  const { default: sharp } = await import('sharp');
+  try {
+    // The limit is checked by the caller, whose message can give the size.
+    return await sharp(bytes, { page, limitInputPixels: false }).metadata();
+  } catch (error) {
+    throw explain(bytes, error);
+  }
+}
+
+async function readPixels(bytes: Buffer, header: Metadata, options: SharpOptions): Promise<Image> {
+  const { default: sharp } = await import('sharp');
+  try {
+    const pipeline = sharp(bytes, options).ensureAlpha().raw();
+    // Left alone, sharp takes 16-bit colour that has a profile through Display P3.
+    if (header.space === 'rgb16') pipeline.pipelineColourspace('srgb');
+    const { data, info } = await pipeline.toBuffer({ resolveWithObject: true });
+    return { width: info.width, height: info.height, data };
+  } catch (error) {
+    throw explain(bytes, error);
+  }
+}
+
+/** Every frame of an image file, upright and in sRGB. Nothing is resized here: sharp would premultiply. */
+export async function decodeFrames(bytes: Buffer): Promise<Animation> {
+  const header = await readHeader(bytes);
+  const { format, pages = 1, width, height, delay } = header;
+  checkFrameCount(pages);
+  checkPixelCount(header, pages);
+  // The GIF decoder takes a file that is cut short for a shorter animation.
+  if (format === 'gif' && bytes.findLast((byte) => byte > 0x20) !== GIF_TRAILER)
+    throw new ColendaError(DAMAGED);
+  if (pages > 1 && format === 'tiff') return { frames: await decodePages(bytes, header, pages) };
+  if (pages === 1 || !delay) return { frames: [await readPixels(bytes, header, { autoOrient: true })] };
+
+  const { data } = await readPixels(bytes, header, { animated: true });
+  const length = width * height * 4;
+  const frames = Array.from({ length: pages }, (_, page) => ({
+    width,
+    height,
+    data: data.subarray(page * length, (page + 1) * length),
+  }));
+  return { frames, durations: delay };
+}
+
+/** Pages of another size than the first are thumbnails, not frames. */
+async function decodePages(bytes: Buffer, first: Metadata, pages: number): Promise<Image[]> {
+  const frames: Image[] = [];
+  for (let page = 0; page < pages; page++) {
+    const header = await readHeader(bytes, page);
+    if (!sameSize(header.autoOrient, first.autoOrient)) continue;
+    frames.push(await readPixels(bytes, header, { page, autoOrient: true }));
+  }
+  return frames;
+}
+
+/** The first frame of an image file. */
+export async function readImage(path: string): Promise<Image> {
+  return (await decodeFrames(readBytes(path, LIMITS.imageBytes))).frames[0];
+}
+
+/** A picture that a project holds as a `data:` address, and that must be of `size`. */
+export async function decodeEmbedded(address: string, size: Size): Promise<Image> {
+  const bytes = Buffer.from(address.slice(address.indexOf(',') + 1), 'base64');
+  const header = await readHeader(bytes);
+  if (!sameSize(header, size)) {
+    throw new ColendaError(
+      `has a layer of ${sizeText(header)} in place of ${sizeText(size)}: save it again.`,
+    );
+  }
+  return readPixels(bytes, header, {});
+}

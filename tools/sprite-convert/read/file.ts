@@ -1,0 +1,31 @@
+import { readFileSync, statSync } from 'node:fs';
+import { ColendaError, codeOf, messageOf } from '../../../src/drivers/errors.js';
+import { MEGA } from '../limits.js';
+
+/** Puts the name of a file in front of whatever goes wrong with it. */
+export async function naming<T>(path: string, work: () => Promise<T> | T): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw new ColendaError(`${path}: ${causeOf(error)}`, { cause: error });
+  }
+}
+
+function causeOf(error: unknown): string {
+  const code = codeOf(error);
+  if (code === 'ENOENT' || code === 'ENOTDIR') return 'no such file or folder: check the path.';
+  if (code === 'EACCES' || code === 'EPERM') return 'permission denied: check who may use it and its folder.';
+  if (code === 'EROFS') return 'the disk is read-only: choose another place.';
+  if (code === 'ENOSPC') return 'the disk is full: free some space.';
+  return messageOf(error);
+}
+
+export function readBytes(path: string, limit: number): Buffer {
+  const stats = statSync(path);
+  if (!stats.isFile()) throw new ColendaError('is not an ordinary file: name an image file.');
+  if (stats.size === 0) throw new ColendaError('is empty: save it again.');
+  if (stats.size > limit) {
+    throw new ColendaError(`is too large, over the limit of ${limit / MEGA} MB: export it smaller.`);
+  }
+  return readFileSync(path);
+}

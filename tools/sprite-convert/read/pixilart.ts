@@ -1,0 +1,69 @@
+import { ColendaError } from '../../../src/drivers/errors.js';
+import { type Animation, blankImage, drawOver, type Image, type Size } from '../image.js';
+import { checkFrameCount, checkLayerCount, checkPixelCount, LIMITS } from '../limits.js';
+import { decodeEmbedded } from './decode.js';
+import { Field, readText } from './json.js';
+
+const DEFAULT_FRAME_MS = 100;
+
+/** The value at which each layer filter does nothing. */
+const NEUTRAL_FILTERS: Readonly<Record<string, number>> = {
+  brightness: 100,
+  contrast: 100,
+  grayscale: 0,
+  blur: 0,
+  'hue-rotate': 0,
+  dropshadow_x: 0,
+  dropshadow_y: 0,
+  dropshadow_blur: 0,
+};
+
+export async function readPixilart(path: string): Promise<Animation> {
+  const root = Field.parse(readText(path), 'a Pixilart project');
+  const size = root.size('width', 'height');
+  const entries = root.get('frames').items(LIMITS.frames);
+  checkFrameCount(entries.length);
+  checkPixelCount(size, entries.length);
+  const layers = entries.map((entry) => entry.get('layers').items(LIMITS.layers).filter(isVisible));
+  checkLayerCount(size, layers.flat().length);
+
+  const frames: Image[] = [];
+  for (const [index, entry] of entries.entries()) frames.push(await flatten(entry, layers[index], size));
+  if (frames.length === 1) return { frames };
+  const durations = entries.map(
+    (entry) => entry.get('speed').optional?.number(0, 2 ** 31) ?? DEFAULT_FRAME_MS,
+  );
+  return { frames, durations };
+}
+
+function isVisible(layer: Field): boolean {
+  return layer.get('active').value !== false;
+}
+
+function hasEffects(layer: Field): boolean {
+  const options = layer.get('options');
+  const filtered = Object.entries(NEUTRAL_FILTERS).some(([name, neutral]) => {
+    const { value } = options.get('filter').get(name);
+    return (
+      (typeof value === 'string' || typeof value === 'number') && Number.parseFloat(`${value}`) !== neutral
+    );
+  });
+  return filtered || (options.get('blend').value ?? 'source-over') !== 'source-over';
+}
+
+async function flatten(frame: Field, layers: readonly Field[], size: Size): Promise<Image> {
+  if (layers.some(hasEffects)) {
+    // Pixilart stores each frame as it drew it, blend modes and filters included.
+    const drawn = frame.get('preview').optional?.text();
+    if (drawn) return decodeEmbedded(drawn, size);
+    throw new ColendaError(
+      'has a layer with a blend mode or filter, and no flattened copy: export it as PNG.',
+    );
+  }
+  const image = blankImage(size);
+  for (const layer of layers) {
+    const opacity = layer.get('opacity').optional?.number(0, 1) ?? 1;
+    drawOver(image, await decodeEmbedded(layer.get('src').text(), size), opacity);
+  }
+  return image;
+}

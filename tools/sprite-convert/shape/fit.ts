@@ -1,0 +1,41 @@
+import { SPRITE_SIZE } from '../../../src/drivers/colenda/geometry.js';
+import { ColendaError } from '../../../src/drivers/errors.js';
+import { centre, fitsIn, type Image, type Size, sizeText } from '../image.js';
+import { findEnlargedArt } from './enlarged.js';
+import { sample } from './grid.js';
+import { reduce, sizeToFit } from './reduce.js';
+import { cutStrip } from './sheet.js';
+
+/** A size that may be a sheet, a background or one picture. The remedy depends on who asked. */
+export class AmbiguousSizeError extends ColendaError {
+  constructor(readonly size: Size) {
+    super(
+      `${sizeText(size)} is ambiguous: add --sheet 20 to cut it into sprites, --background to make blocks of it, or --fit to shrink it to one sprite.`,
+    );
+  }
+}
+
+/**
+ * - `guess`: a strip is frames, and a size that could be a sheet is refused.
+ * - `single`: each frame is one picture, and enlarged art comes back at its own size.
+ * - `fill`: each frame is one picture, and a larger one fills the box.
+ */
+export type Fitting = 'guess' | 'single' | 'fill';
+
+/** Brings frames of any one size to the size of `box`. */
+export function fitFrames(frames: readonly Image[], box: Size, fitting: Fitting): Image[] {
+  const [first] = frames;
+  if (fitsIn(first, box)) return frames.map((frame) => centre(frame, box));
+
+  const { width, height } = first;
+  const doubtful =
+    fitting === 'guess' && width !== height && width % SPRITE_SIZE === 0 && height % SPRITE_SIZE === 0;
+  const strips = fitting === 'guess' && frames.length === 1;
+  if (doubtful && strips && Math.min(width, height) === SPRITE_SIZE) return cutStrip(first, box);
+
+  const grid = findEnlargedArt(frames, { box, smaller: fitting !== 'fill', strips, doubtful });
+  if (grid && !fitsIn(grid, box)) return cutStrip(sample(first, grid), box);
+  if (grid) return frames.map((frame) => centre(sample(frame, grid), box));
+  if (doubtful) throw new AmbiguousSizeError({ width, height });
+  return frames.map((frame) => centre(reduce(frame, sizeToFit(frame, box)), box));
+}
