@@ -26,6 +26,8 @@ export interface TiltState {
   readonly direction: Direction | null;
 }
 
+export const DEAD_ZONE = 20;
+export const FULL_TILT = 100;
 export const LEVEL: TiltState = { x: 0, y: 0, direction: null };
 
 /** Turns accelerations into an analogue stick and one of four directions. */
@@ -36,7 +38,7 @@ export class Tilt {
   private direction: Direction | null = null;
 
   constructor(private readonly settings: TiltSettings = {}) {
-    const { deadZone = 20, hysteresis = Math.min(6, deadZone), fullTilt = 100 } = settings;
+    const { deadZone = DEAD_ZONE, hysteresis = Math.min(6, deadZone), fullTilt = FULL_TILT } = settings;
     this.deadZone = checkRange('deadZone', deadZone, 0, COUNTS_PER_G - 1);
     this.hysteresis = checkRange('hysteresis', hysteresis, 0, deadZone);
     this.fullTilt = checkRange('fullTilt', fullTilt, deadZone + 1, COUNTS_PER_G);

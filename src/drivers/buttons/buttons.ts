@@ -29,7 +29,7 @@ export class Buttons {
   released = 0;
   /** Have been down for `holdMs` or longer. */
   held = 0;
-  /** False while the port has read "all four down" from the start, which is how a dead port reads. */
+  /** False while the port reads as a dead one does: all four down from the start, or all in one instant. */
   responding: boolean;
 
   private readonly clock: Clock;
@@ -52,7 +52,7 @@ export class Buttons {
   /** Reads the port, updates the masks and returns `down`. The port does not latch: poll every frame. */
   poll(): number {
     const contacts = this.readContacts();
-    this.responding ||= contacts !== ALL;
+    this.responding = contacts !== ALL || this.down !== 0;
     this.pressed = this.released = this.held = 0;
     if (!this.responding || (contacts | this.down) === 0) return 0;
 

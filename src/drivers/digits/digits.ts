@@ -7,7 +7,7 @@ const ALL_SEGMENTS = 0x7f;
 /** The seven-segment HEX displays. Only digits that change are written. */
 export class Digits {
   /** Unknown at first, because the ports keep what an earlier program wrote. */
-  private readonly lit: (number | undefined)[] = [];
+  private readonly lit: number[] = [];
   private shown: string | number | undefined;
 
   /** `offsets` are the ports on the bridge from HEX0, the rightmost: `PROFILES.lab.hex`. */
@@ -33,6 +33,18 @@ export class Digits {
     this.bridge.write32(this.offsets[index], segments ^ ALL_SEGMENTS);
     this.lit[index] = segments;
     this.shown = undefined;
+  }
+
+  /** Reads the ports back and rewrites those that have changed. False when one does not keep its value. */
+  refresh(): boolean {
+    return this.lit.reduce((working: boolean, segments, index) => {
+      const offset = this.offsets[index];
+      const wanted = segments ^ ALL_SEGMENTS;
+      const holds = (): boolean => (this.bridge.read32(offset) & ALL_SEGMENTS) === wanted;
+      if (holds()) return working;
+      this.bridge.write32(offset, wanted);
+      return holds() && working;
+    }, true);
   }
 
   clear(): void {

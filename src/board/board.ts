@@ -1,0 +1,97 @@
+import type { TiltSettings } from '../drivers/adxl345/tilt.js';
+import type { Clock } from '../drivers/clock.js';
+import { Gpu, type GpuObserver } from '../drivers/colenda/gpu.js';
+import { ColendaError } from '../drivers/errors.js';
+import { EvdevInputs } from '../drivers/evdev/inputs.js';
+import { onlyOnce } from '../drivers/only-once.js';
+import type { PanelPreset } from '../drivers/serial-pad/protocol.js';
+import { SerialPad } from '../drivers/serial-pad/serial-pad.js';
+import { FrontPanel } from './front-panel.js';
+import type { Hardware } from './hardware.js';
+import type { InputState } from './input-state.js';
+import { TiltSensor } from './tilt-sensor.js';
+
+export interface BoardOptions {
+  readonly observer?: GpuObserver;
+  /** Hears, once, that a device is missing, has failed or has come back. */
+  readonly notify?: (message: string) => void;
+  readonly tilt?: TiltSettings;
+  /** The serial port of a pad, such as `/dev/ttyUSB0`. */
+  readonly padDevice?: string;
+}
+
+/** Every driver, opened together. Only a failure of the GPU is an error. */
+export interface Board {
+  readonly gpu: Gpu;
+  readonly clock: Clock;
+  /** Call once a frame. It sleeps for the 0.2 ms that the accelerometer takes to answer. */
+  readInput(): Promise<InputState>;
+  /** On the HEX digits and the serial pad's. */
+  showDigits(text: string | number): void;
+  /** On the serial pad's LCD. */
+  showPanel(preset: PanelPreset): void;
+  /** Clears the screen and the digits, releases the bus and closes the hardware, whatever fails on the way. */
+  close(options?: { readonly keepPicture?: boolean }): Promise<void>;
+}
+
+type Step = () => void | Promise<void>;
+
+/** The board owns `hardware` from here on, and closes it even when opening fails. */
+export async function openBoard(hardware: Hardware, options: BoardOptions = {}): Promise<Board> {
+  const { clock, bridge, profile } = hardware;
+  const notify = onlyOnce(options.notify);
+  const undo: Step[] = [() => hardware.close()];
+  try {
+    const pad = options.padDevice ? await SerialPad.open(options.padDevice, { clock, notify }) : undefined;
+    undo.unshift(() => pad?.close());
+    const usb = new EvdevInputs(hardware.evdev, { clock, notify });
+    undo.unshift(() => usb.close());
+    const panel = new FrontPanel(hardware, notify);
+    undo.unshift(() => panel.show(''));
+    const sensor = new TiltSensor(hardware, options.tilt ?? {}, notify);
+    undo.unshift(() => sensor.close());
+    // First, so that the chip wakes up while the GPU is being timed.
+    await sensor.poll();
+    const gpu = await Gpu.open(bridge, { clock, profile, observer: options.observer });
+
+    const clearScreen = (): Promise<void> => {
+      gpu.clear();
+      return gpu.flush();
+    };
+    let closed: Promise<void> | undefined;
+    return {
+      gpu,
+      clock,
+      async readInput(): Promise<InputState> {
+        const tilt = await sensor.poll();
+        const { keys, mouse, gamepads } = usb.poll();
+        return { buttons: panel.poll(), tilt, padButtons: pad?.poll() ?? 0, keys, mouse, gamepads };
+      },
+      showDigits(text: string | number): void {
+        panel.show(text);
+        pad?.showDigits(text);
+      },
+      showPanel: (preset) => pad?.showPanel(preset),
+      close({ keepPicture = false } = {}): Promise<void> {
+        closed ??= takeEvery(keepPicture ? undo : [clearScreen, ...undo]);
+        return closed;
+      },
+    };
+  } catch (error) {
+    await takeEvery(undo);
+    throw error;
+  }
+}
+
+/** A device that has failed cannot be tidied, and that is no news. Any other error is thrown at the end. */
+async function takeEvery(steps: readonly Step[]): Promise<void> {
+  const bugs: unknown[] = [];
+  for (const step of steps) {
+    try {
+      await step();
+    } catch (error) {
+      if (!(error instanceof ColendaError)) bugs.push(error);
+    }
+  }
+  if (bugs.length > 0) throw bugs[0];
+}

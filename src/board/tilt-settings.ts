@@ -1,0 +1,67 @@
+import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { encodeSettings } from '../drivers/adxl345/settings.js';
+import { Tilt, type TiltSettings } from '../drivers/adxl345/tilt.js';
+import { ColendaError, messageOf } from '../drivers/errors.js';
+import { dataFolder } from './data-folder.js';
+
+const VERSION = 1;
+const SWITCHES = ['swapAxes', 'invertX', 'invertY'] as const;
+
+/** Each has its own calibration, since one made for a real chip would skew the emulated one. */
+export type Machine = 'board' | 'emulator';
+
+function pathFor(machine: Machine): string {
+  return join(dataFolder(), machine === 'board' ? 'tilt.json' : 'tilt-emulator.json');
+}
+
+/** What `colenda-run doctor` saved. A file that cannot be used is explained, and gives the defaults. */
+export function loadTiltSettings(
+  machine: Machine = 'board',
+  notify?: (message: string) => void,
+): TiltSettings {
+  const path = pathFor(machine);
+  try {
+    return read(path);
+  } catch (error) {
+    notify?.(`The tilt calibration in ${path} is ignored (${messageOf(error)}): run "colenda-run doctor".`);
+    return {};
+  }
+}
+
+/** Replaces the named settings and returns the file's path. A file that cannot be used is set aside first. */
+export function saveTiltSettings(machine: Machine, changes: TiltSettings): string {
+  const path = pathFor(machine);
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    const settings = loadTiltSettings(machine, () => renameSync(path, `${path}.${Date.now()}.old`));
+    writeFileAtomic.sync(path, `${JSON.stringify({ version: VERSION, ...settings, ...changes }, null, 2)}\n`);
+    return path;
+  } catch (error) {
+    throw new ColendaError(
+      `Cannot save ${path} (${messageOf(error)}): set COLENDA_DATA_DIR to a writable folder.`,
+    );
+  }
+}
+
+function read(path: string): TiltSettings {
+  if (!existsSync(path)) return {};
+  const { version, ...settings } = parseObject(new TextDecoder().decode(readFileSync(path)));
+  if (version !== VERSION) throw new Error(`its version is ${version}, and this release reads ${VERSION}`);
+  for (const name of SWITCHES) {
+    if (typeof (settings[name] ?? false) !== 'boolean') throw new Error(`${name} must be true or false`);
+  }
+  // The drivers know the ranges of the rest.
+  new Tilt(settings);
+  encodeSettings({ offsets: settings.offsets });
+  return settings;
+}
+
+function parseObject(text: string): TiltSettings & { version?: unknown } {
+  try {
+    return { ...JSON.parse(text) };
+  } catch {
+    throw new Error('it is not JSON');
+  }
+}

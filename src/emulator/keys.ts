@@ -1,0 +1,21 @@
+import { BUTTON_NAMES, type ButtonName } from '../drivers/buttons/buttons.js';
+import { checkRange } from '../drivers/errors.js';
+
+/** The four push buttons, and the port that reads them. Nothing is latched. */
+export class KeysModel {
+  /** Bit n is set while KEYn is pressed. */
+  down = 0;
+  /** While false the port reads 0, as one with nothing behind it does. */
+  connected = true;
+
+  set(key: number | ButtonName, down: boolean): void {
+    const index = typeof key === 'number' ? key : BUTTON_NAMES.indexOf(key);
+    const bit = 1 << checkRange('key', index, 0, BUTTON_NAMES.length - 1);
+    this.down = down ? this.down | bit : this.down & ~bit;
+  }
+
+  /** A pressed key reads 0. */
+  get port(): number {
+    return this.connected ? ~this.down & 0xf : 0;
+  }
+}
