@@ -1,4 +1,10 @@
-import { PROFILES, type Profile, SYSID_OFFSET, SYSID_VALUE } from '../../drivers/colenda/profile.js';
+import {
+  PROFILES,
+  type Profile,
+  SYSID_OFFSET,
+  SYSID_TIMESTAMP_OFFSET,
+  SYSID_VALUE,
+} from '../../drivers/colenda/profile.js';
 import { ColendaError } from '../../drivers/errors.js';
 import { hex32 } from '../../drivers/mmio/physical-memory.js';
 import type { Registers } from '../../drivers/registers.js';
@@ -25,7 +31,7 @@ export function identifyBitstream(bridge: Registers): Profile {
         `load CoLenda with "colenda-run doctor --load <file.rbf>", or give --profile with ${CHOICES}.`,
     );
   }
-  const timestamp = bridge.read32(SYSID_OFFSET + 4);
+  const timestamp = bridge.read32(SYSID_TIMESTAMP_OFFSET);
   const profile = Object.values(PROFILES).find((known) => known.timestamp === timestamp);
   if (profile) return profile;
   throw new ColendaError(

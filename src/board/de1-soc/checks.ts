@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Profile } from '../../drivers/colenda/profile.js';
 import { ColendaError } from '../../drivers/errors.js';
 import { PhysicalMemory, requireCycloneV } from '../../drivers/mmio/physical-memory.js';
@@ -8,6 +6,7 @@ import { Address, BRIDGE_SPAN } from './address-map.js';
 import { describeMismatch, identifyBitstream, loadDesign } from './bitstream.js';
 import { FpgaStatus } from './fpga-status.js';
 import { lockBoard } from './lock.js';
+import { bridgeIsOffInSysfs, bridgeRemedy, fpgaFaultInSysfs } from './sysfs.js';
 
 export interface De1SocOptions {
   /** Where to look for /dev, /proc and /sys. */
@@ -62,15 +61,16 @@ export async function passChecks(
 
     begin('fpga');
     const fpga = new FpgaStatus(memory);
-    if (!fpga.inUserMode) {
+    const mode = fpga.inUserMode ? fpgaFaultInSysfs(sysroot) : `it is ${fpga.mode}`;
+    if (mode) {
       throw new ColendaError(
-        `The FPGA is not in user mode (it is ${fpga.mode}): load the CoLenda bitstream with ${LOAD_COMMAND}, or from Quartus.`,
+        `The FPGA is not in user mode (${mode}): load the CoLenda bitstream with ${LOAD_COMMAND}, or from Quartus.`,
       );
     }
 
     begin('bridge');
     const resetManager = memory.map(Address.resetManager);
-    if (resetManager.read32(BRGMODRST) & LIGHTWEIGHT_BRIDGE_RESET) {
+    if (resetManager.read32(BRGMODRST) & LIGHTWEIGHT_BRIDGE_RESET || bridgeIsOffInSysfs(sysroot)) {
       throw new ColendaError(
         `The lightweight HPS-to-FPGA bridge is held in reset: ${bridgeRemedy(sysroot)}.`,
       );
@@ -107,11 +107,4 @@ export async function checkDe1Soc(options: De1SocOptions = {}): Promise<StartupC
       ? { ...check, ...outcome }
       : { ...check, status: index < reached ? 'passed' : 'skipped' },
   );
-}
-
-function bridgeRemedy(sysroot: string): string {
-  const isNewKernel = existsSync(join(sysroot, 'sys/class/fpga_manager'));
-  return isNewKernel
-    ? 'enable it with "bridge enable" in U-Boot, or load the bitstream with a device tree overlay'
-    : 'enable it with "echo 1 | sudo tee /sys/class/fpga-bridge/lwhps2fpga/enable"';
 }

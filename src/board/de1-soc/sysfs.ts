@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { listSystemFolder, readSystemFile } from '../../drivers/system-files.js';
+
+// The registers decide whether the bridge is safe. The kernel's word, where it has one, can only add a refusal.
+
+function read(sysroot: string, path: string): string | undefined {
+  return readSystemFile(join(sysroot, 'sys/class', path))?.trim();
+}
+
+/** Only Altera's 3.x kernels are asked: the state in newer ones is stale after a load over JTAG. */
+export function fpgaFaultInSysfs(sysroot: string): string | undefined {
+  const status = read(sysroot, 'fpga/fpga0/status');
+  return status && status !== 'user mode' ? `the kernel reports "${status}"` : undefined;
+}
+
+/** Enabling a bridge also sets its bit in the write-only remap register, of which this is the only sign. */
+export function bridgeIsOffInSysfs(sysroot: string): boolean {
+  const isOff = (bridge: string): boolean =>
+    read(sysroot, `fpga_bridge/${bridge}/name`) === 'lwhps2fpga' &&
+    read(sysroot, `fpga_bridge/${bridge}/state`) === 'disabled';
+  return (
+    read(sysroot, 'fpga-bridge/lwhps2fpga/enable') === '0' ||
+    listSystemFolder(join(sysroot, 'sys/class/fpga_bridge')).some(isOff)
+  );
+}
+
+export function bridgeRemedy(sysroot: string): string {
+  const isNewKernel = ['fpga_manager', 'fpga_bridge'].some((name) =>
+    existsSync(join(sysroot, 'sys/class', name)),
+  );
+  return isNewKernel
+    ? 'enable it with "bridge enable" in U-Boot, or load the bitstream with a device tree overlay'
+    : 'enable it with "echo 1 | sudo tee /sys/class/fpga-bridge/lwhps2fpga/enable"';
+}
