@@ -68,6 +68,8 @@ interface GameInfo<C extends Controls> {
   /** Names the folder of its saves. By default, the name of the game's own folder or file. */
   readonly name?: string;
   readonly title?: string;
+  /** One line, for `colenda-run list`. */
+  readonly description?: string;
   readonly controls?: C;
 }
 
@@ -92,8 +94,8 @@ export interface Game<C extends Controls = Controls> extends GameInfo<C> {
 export function defineGame<State, C extends Controls = DefaultControls>(
   definition: SimpleGame<State, C> | SceneGame<C>,
 ): Game<C> {
-  const { name, title, controls = defaultControls as Controls as C } = definition;
-  return { name, title, controls, scene: 'scene' in definition ? definition.scene : onlyScene(definition) };
+  const { name, title, description, controls = defaultControls as Controls as C } = definition;
+  return { name, title, description, controls, scene: 'scene' in definition ? definition.scene : onlyScene(definition) };
 }
 
 function onlyScene<State, C extends Controls>(definition: SimpleGame<State, C>): SceneFactory<C> {

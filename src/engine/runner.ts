@@ -28,6 +28,8 @@ export interface RunOptions {
   readonly notify?: (message: string) => void;
   /** Sees each frame's input, and returns the input to use: for recording and replaying. */
   readonly filterInput?: (live: FrameInput) => FrameInput;
+  /** Runs each stretch of the game's own code. */
+  readonly guard?: (work: () => void) => void;
 }
 
 /** After a longer stall the game resumes where it was, since the player could not see what happened meanwhile. */
@@ -79,12 +81,11 @@ export class GameRunner<C extends Controls = Controls> {
   async frame(): Promise<void> {
     const { gpu } = this.board;
     const live = { steps: this.stepsDue, devices: await this.board.readInput() };
-    const { steps, devices } = this.options.filterInput?.(live) ?? live;
-    // The mouse moved once, however many steps are due.
-    for (let step = 0; step < steps; step++)
-      this.step(step === 0 ? devices : { ...devices, mouse: STILL_MOUSE });
+    const { filterInput, guard } = this.options;
+    const input = filterInput?.(live) ?? live;
+    if (guard) guard(() => this.updateAndDraw(input));
+    else this.updateAndDraw(input);
     if (this.hasQuit) return;
-    this.stage.draw(this.screen);
     await gpu.present();
     const elapsed = gpu.frame - (this.presentedFrame ?? gpu.frame - 1);
     this.stepsDue = elapsed > MAX_CATCH_UP_STEPS ? 1 : Math.max(1, elapsed);
@@ -98,6 +99,13 @@ export class GameRunner<C extends Controls = Controls> {
     } finally {
       this.saves.close();
     }
+  }
+
+  private updateAndDraw({ steps, devices }: FrameInput): void {
+    // The mouse moved once, however many steps are due.
+    for (let step = 0; step < steps; step++)
+      this.step(step === 0 ? devices : { ...devices, mouse: STILL_MOUSE });
+    if (!this.hasQuit) this.stage.draw(this.screen);
   }
 
   private step(devices: InputState): void {

@@ -1,4 +1,4 @@
-import { type Color, MAX_COLOR, TRANSPARENT } from '../../drivers/colenda/color.js';
+import { type Color, TRANSPARENT } from '../../drivers/colenda/color.js';
 import {
   BLOCK_SIZE,
   COLUMNS,
@@ -7,6 +7,7 @@ import {
   ROWS,
 } from '../../drivers/colenda/geometry.js';
 import type { Gpu } from '../../drivers/colenda/gpu.js';
+import { checkColor } from '../../drivers/colenda/instructions.js';
 import { checkRange } from '../../drivers/errors.js';
 import { type Art, type FrameChoice, frameAt } from '../art.js';
 import type { Rect } from '../geometry.js';
@@ -63,8 +64,6 @@ export interface Screen {
 
 const NO_OPTIONS = {};
 const BLACK = 0;
-
-const checkColor = (color: Color): Color => checkRange('color', color, 0, MAX_COLOR);
 
 function whole(field: string, value: number): number {
   if (!Number.isFinite(value)) throw new RangeError(`${field} must be a number, got ${value}`);

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import envPaths from 'env-paths';
 import type writeFileAtomic from 'write-file-atomic';
+import { dataFolder } from '../../board/data-folder.js';
 
 export const MAX_SAVE_BYTES = 4 * 2 ** 20;
 
@@ -13,10 +13,6 @@ export interface Shelf {
   /** Moves a save out of the way, and returns where it went. */
   setAside(name: string): string;
   describe(name: string): string;
-}
-
-export function dataFolder(): string {
-  return process.env.COLENDA_DATA_DIR || envPaths('colenda', { suffix: '' }).data;
 }
 
 /** Any name becomes one harmless path segment. */

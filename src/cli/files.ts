@@ -1,0 +1,86 @@
+import { accessSync, closeSync, constants, createReadStream, openSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { ColendaError, codeOf, messageOf } from '../drivers/errors.js';
+
+const CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: 'there is no such file or folder',
+  ENOTDIR: 'there is no such folder',
+  EISDIR: 'it is a folder, so give the name of a file',
+  EACCES: 'permission is denied',
+  EROFS: 'the disk is read-only',
+  ENOSPC: 'the disk is full',
+};
+
+export function fileError(action: 'read' | 'write', path: string, error: unknown): ColendaError {
+  return new ColendaError(`Cannot ${action} ${path}: ${CAUSES[codeOf(error) ?? ''] ?? messageOf(error)}.`);
+}
+
+/** Reads a file or a pipe. */
+export async function readText(path: string, maxBytes: number): Promise<string> {
+  const refuseOver = (bytes: number): void => {
+    if (bytes > maxBytes) throw new Error(`it is over the limit of ${maxBytes / 2 ** 20} MB`);
+  };
+  try {
+    refuseOver(statSync(path).size);
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 })) {
+      bytes += chunk.length;
+      refuseOver(bytes);
+      chunks.push(chunk);
+    }
+    return new TextDecoder().decode(Buffer.concat(chunks));
+  } catch (error) {
+    throw fileError('read', path, error);
+  }
+}
+
+/** Fails now, and not after the run whose result would be lost. */
+export function checkWritable(path: string): void {
+  try {
+    const existing = statSync(path, { throwIfNoEntry: false });
+    if (existing?.isDirectory()) throw new Error(CAUSES.EISDIR);
+    accessSync(existing ? path : dirname(path), constants.W_OK);
+  } catch (error) {
+    throw fileError('write', path, error);
+  }
+}
+
+const BUFFER_LENGTH = 2 ** 14;
+
+/** A text file that grows during a run. */
+export class LogFile {
+  private readonly descriptor: number;
+  private buffered = '';
+
+  constructor(private readonly path: string) {
+    this.descriptor = this.attempt(() => openSync(path, 'w'));
+  }
+
+  write(text: string): void {
+    this.buffered += text;
+    if (this.buffered.length >= BUFFER_LENGTH) this.flush();
+  }
+
+  close(): void {
+    try {
+      this.flush();
+    } finally {
+      closeSync(this.descriptor);
+    }
+  }
+
+  private flush(): void {
+    const text = this.buffered;
+    this.buffered = '';
+    this.attempt(() => writeFileSync(this.descriptor, text));
+  }
+
+  private attempt<T>(operation: () => T): T {
+    try {
+      return operation();
+    } catch (error) {
+      throw fileError('write', this.path, error);
+    }
+  }
+}

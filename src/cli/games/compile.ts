@@ -1,0 +1,84 @@
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { type BuildOptions, type BuildResult, context, type Message, type Plugin } from 'esbuild';
+import { artPlugin } from '../../../tools/sprite-convert/plugins.js';
+import { ColendaError } from '../../drivers/errors.js';
+
+/** Gives the specifier by which compiled code reaches a file in `dist/`, such as `engine.js`. */
+export type Locate = (file: string) => string;
+
+const EXPORTS: Readonly<Record<string, string>> = {
+  colenda: 'engine.js',
+  'colenda/drivers': 'drivers.js',
+};
+
+/** A game uses the toolkit that runs it, so its own folder needs nothing installed. */
+function toolkitPlugin(locate: Locate): Plugin {
+  return {
+    name: 'colenda',
+    setup(build) {
+      build.onResolve({ filter: /^colenda(\/drivers)?$/ }, ({ path }) => ({
+        path: locate(EXPORTS[path]),
+        external: true,
+      }));
+    },
+  };
+}
+
+function buildOptions(entry: string, plugins: Plugin[]): BuildOptions {
+  return {
+    entryPoints: [entry],
+    // Nothing is written there. With `sourceRoot`, it makes errors name the user's files wherever the code runs.
+    outfile: join(dirname(entry), 'compiled.mjs'),
+    sourceRoot: `${pathToFileURL(dirname(entry))}/`,
+    write: false,
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    target: 'node20',
+    sourcemap: 'inline',
+    sourcesContent: false,
+    // For the CommonJS packages that a game may import.
+    banner: {
+      js: "import { createRequire as colendaRequire } from 'node:module'; const require = colendaRequire(import.meta.url);",
+    },
+    logLevel: 'silent',
+    plugins: [...plugins, artPlugin()],
+  };
+}
+
+function describe({ location, text }: Message): string {
+  return location ? `${location.file}:${location.line}:${location.column + 1}: ${text}` : text;
+}
+
+function outcomeOf({ errors, outputFiles }: BuildResult): string | ColendaError {
+  if (errors.length === 0) return outputFiles?.[0].text ?? '';
+  return new ColendaError(describe(errors[0]) + (errors.length > 1 ? ` (and ${errors.length - 1} more)` : ''));
+}
+
+/** Compiles a game now, and again whenever a file that it uses is saved, until the returned function is called. */
+export async function watchGame(
+  entry: string,
+  locate: Locate,
+  compiled: (outcome: string | ColendaError) => void,
+): Promise<() => Promise<void>> {
+  const report: Plugin = {
+    name: 'report',
+    setup: (build) => build.onEnd((result) => compiled(outcomeOf(result))),
+  };
+  const builder = await context(buildOptions(entry, [toolkitPlugin(locate), report]));
+  await builder.watch();
+  return () => builder.dispose();
+}
+
+/** A user's game with its art as one ES module. */
+export async function compileGame(entry: string, locate: Locate): Promise<string> {
+  const builder = await context(buildOptions(entry, [toolkitPlugin(locate)]));
+  try {
+    const outcome = outcomeOf(await builder.rebuild().catch((failure: BuildResult) => failure));
+    if (typeof outcome !== 'string') throw outcome;
+    return outcome;
+  } finally {
+    await builder.dispose();
+  }
+}

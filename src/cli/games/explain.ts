@@ -1,0 +1,26 @@
+import { isAbsolute, relative, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { ColendaError, messageOf } from '../../drivers/errors.js';
+import { packagePath } from '../../drivers/package-path.js';
+
+const STACK_FRAME = /^ +at (?:async )?(?:.*? \((.+):(\d+):(\d+)\)|(.+):(\d+):(\d+))$/gm;
+
+/** The innermost place in the stack that the user wrote. */
+function placeOf(stack: string): string | undefined {
+  for (const frame of stack.matchAll(STACK_FRAME)) {
+    const [location, line, column] = frame.slice(1).filter((part) => part !== undefined);
+    const path = location.startsWith('file:') ? fileURLToPath(location) : location;
+    const isOurs = path.startsWith(packagePath('dist') + sep) || path.includes(`${sep}node_modules${sep}`);
+    if (isAbsolute(path) && !isOurs) return `${relative('.', path)}:${line}:${column}`;
+  }
+  return undefined;
+}
+
+/** What a game threw, as one line that begins with the user's own file and line. */
+export function explainError(error: unknown): Error {
+  const place = error instanceof Error ? placeOf(error.stack ?? '') : undefined;
+  const kind = error instanceof Error && !['Error', 'ColendaError'].includes(error.name) ? error.name : undefined;
+  const explained = new ColendaError([place, kind, messageOf(error)].filter(Boolean).join(': '));
+  explained.stack = '';
+  return explained;
+}

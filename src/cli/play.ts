@@ -1,0 +1,90 @@
+import { ColendaError } from '../drivers/errors.js';
+import type { Game } from '../engine/game.js';
+import { InputRecorder, MAX_RECORDING_BYTES, parseRecording, playBack, type Recording } from '../engine/recording.js';
+import type { RunOptions } from '../engine/runner.js';
+import { FolderShelf, MemoryShelf } from '../engine/saves/shelf.js';
+import { checkWritable, LogFile, readText } from './files.js';
+import { explainError } from './games/explain.js';
+import { type GameSource, openGameSource } from './games/source.js';
+import { startGame } from './games/start.js';
+import type { SessionOptions } from './options.js';
+import { runSession, type Session } from './session/session.js';
+
+export interface PlayOptions extends SessionOptions {
+  readonly demo?: boolean;
+  readonly seed?: number;
+  readonly watch?: boolean;
+  readonly saveInput?: string;
+  readonly input?: string;
+}
+
+export async function play(nameOrPath: string, options: PlayOptions): Promise<void> {
+  const source = await openGameSource(nameOrPath);
+  await (options.watch ? playAndWatch(source, options) : playOnce(source, options));
+}
+
+function rethrowExplained(error: unknown): never {
+  throw explainError(error);
+}
+
+async function playOnce(source: GameSource, options: PlayOptions): Promise<void> {
+  const game = await source.load().catch(rethrowExplained);
+  const name = game.name ?? source.name;
+  const recording = options.input === undefined ? undefined : await readRecording(options.input, name);
+  if (options.saveInput !== undefined) checkWritable(options.saveInput);
+  const frames = options.frames ?? (options.headless ? recording?.frames : undefined);
+
+  const run = async (session: Session): Promise<void> => {
+    const runner = startGame(session, source, game, prepareRun(session, name, options, recording));
+    session.defer(() => runner.close());
+    await session.loop(async () => {
+      await runner.frame();
+      return !runner.hasQuit;
+    });
+    await session.complete();
+  };
+  await runSession({ ...options, frames }, (session) => run(session).catch(rethrowExplained));
+}
+
+async function playAndWatch(source: GameSource, options: PlayOptions): Promise<void> {
+  const watch = source.watch?.bind(source);
+  if (!watch) throw new ColendaError(`${source.name} is built in: give --watch the folder of your own game.`);
+  const { playWatching } = await import('./games/watch.js');
+  await runSession(options, async (session) => {
+    const start = (game: Game) =>
+      startGame(session, source, game, prepareRun(session, game.name ?? source.name, options));
+    await playWatching(session, watch, start);
+    await session.complete();
+  });
+}
+
+async function readRecording(path: string, game: string): Promise<Recording> {
+  const recording = parseRecording(await readText(path, MAX_RECORDING_BYTES), path);
+  if (recording.game === game) return recording;
+  throw new ColendaError(`${path} is a recording of "${recording.game}": play it with that game, not with "${game}".`);
+}
+
+/** Where a run's random numbers, saves and input come from. A demo or a recording leaves the player's saves alone. */
+function prepareRun({ defer }: Session, game: string, options: PlayOptions, recording?: Recording): RunOptions {
+  const { seed = Math.floor(Math.random() * 2 ** 32), demo = false } = recording ?? options;
+  const folder = demo || recording ? undefined : new FolderShelf(game);
+  const shelf = folder ?? new MemoryShelf(recording?.saves);
+  const played = recording && playBack(recording);
+  if (options.saveInput === undefined) return { seed, demo, shelf, filterInput: played };
+
+  const file = new LogFile(options.saveInput);
+  defer(() => file.close());
+  const saves = folder?.snapshot() ?? recording?.saves ?? {};
+  const recorder = new InputRecorder({ game, seed, demo, saves }, (text) => file.write(text));
+  defer(() => recorder.flush());
+  return {
+    seed,
+    demo,
+    shelf,
+    filterInput(live) {
+      const input = played?.(live) ?? live;
+      recorder.add(input);
+      return input;
+    },
+  };
+}

@@ -1,0 +1,43 @@
+import { Command, Option } from 'commander';
+import { addSessionOptions, wholeNumber } from './options.js';
+
+export const program = new Command('colenda-run')
+  .description('Plays games for the CoLenda GPU: on a DE1-SoC, or anywhere else in an emulator.')
+  .usage('<game or path> [options]\n       colenda-run <command> [options]')
+  .configureOutput({
+    outputError: (text, write) =>
+      write(`colenda-run: ${text.replace(/^error: /, '').replace(/\s*\n(?=.)/g, ' ')}`),
+  })
+  .addHelpText('after', '\nTry "colenda-run pacman". "colenda-run play --help" lists the options for games.');
+
+addSessionOptions(
+  program
+    .command('play', { isDefault: true })
+    .description('play a game (the word "play" can be left out)')
+    .argument('[game]', 'a name from "list", or the file or folder of your own game')
+    .option('--demo', 'the game plays itself')
+    .option('--seed <n>', 'fix the random numbers', wholeNumber(0, 2 ** 32 - 1))
+    .option('--watch', 'reload your own game whenever its code, art or maps are saved')
+    .addOption(
+      new Option('--save-input <file>', 'save the input, to play the run again').conflicts(['watch']),
+    )
+    .addOption(
+      new Option('--input <file>', 'play a run that --save-input saved').conflicts(['demo', 'seed', 'watch']),
+    )
+    .option('--pad <device>', 'also use the serial pad on this port'),
+).action(async (game, options) => {
+  if (game === undefined) program.help({ error: true });
+  await (await import('./play.js')).play(game, options);
+});
+
+program
+  .command('list')
+  .description('list the built-in games')
+  .action(async () => (await import('./list.js')).list());
+
+addSessionOptions(
+  program
+    .command('replay')
+    .description("send a trace's instructions exactly as they are")
+    .argument('<trace>', 'DATA_A and DATA_B in hexadecimal on each line, or the word "frame"'),
+).action(async (trace, options) => (await import('./replay.js')).replay(trace, options));

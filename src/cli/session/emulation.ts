@@ -1,0 +1,3 @@
+// One module for everything that a real board does not need to load.
+export { emulatedHardware } from '../../board/emulated.js';
+export { Emulator } from '../../emulator/emulator.js';

@@ -1,0 +1,135 @@
+import { writeFileSync } from 'node:fs';
+import { constants } from 'node:os';
+import { type Board, openBoard } from '../../board/board.js';
+import { messageOf } from '../../drivers/errors.js';
+import type { Emulator } from '../../emulator/emulator.js';
+import type { Viewer } from '../../emulator/viewer/viewer.js';
+import { checkWritable, fileError, LogFile } from '../files.js';
+import { notify } from '../notify.js';
+import type { SessionOptions } from '../options.js';
+import { type Defer, withCleanUp } from './clean-up.js';
+import { Interruption } from './interruption.js';
+import { Meter } from './meter.js';
+import { openEmulator, openTarget } from './target.js';
+
+/** An open board, with its viewer and whatever records it. */
+export interface Session {
+  readonly board: Board;
+  readonly viewer?: Viewer;
+  /** Adds a step to the end of the session, before the board closes. It runs however the session ends. */
+  readonly defer: Defer;
+  /** Blanks the GPU, outside the trace and the statistics. */
+  blank(): Promise<void>;
+  /** Sends what is still unsent, so that the last frame is whole. It counts as no further frame. */
+  complete(): Promise<void>;
+  /**
+   * Calls `frame` until it returns false, `--frames` have passed, or a signal comes. Each call that returns true
+   * must have presented one frame. An error from a game's own timer or promise ends it, unless `strayError` takes it.
+   */
+  loop(frame: () => Promise<boolean>, strayError?: (error: unknown) => void): Promise<void>;
+}
+
+/** Opens the board or the emulator, runs a command on it, saves what was asked for, and closes everything whatever happens. */
+export function runSession(options: SessionOptions, run: (session: Session) => Promise<void>): Promise<void> {
+  for (const path of [options.screenshot, options.record, options.trace]) {
+    if (path !== undefined) checkWritable(path);
+  }
+  return withCleanUp(async (defer) => {
+    let viewer: Viewer | undefined;
+    const interruption = new Interruption(() => viewer?.resume());
+    defer(() => interruption.release());
+
+    const meter = new Meter();
+    const { hardware, emulator } = await openTarget(options);
+    let board: Board | undefined;
+    let ending = 'The game has ended.';
+    defer(() => viewer?.close(ending));
+    defer(() => board && options.stats && printStats(meter, emulator));
+    defer(() => meter.trace?.close());
+    // The emulator keeps its last picture, so that a trace replays to the screenshot beside it.
+    defer(() => (board ? board.close({ keepPicture: emulator !== undefined }) : hardware.close()));
+    board = await openBoard(hardware, { observer: meter, notify, padDevice: options.pad });
+
+    const wantsViewer = emulator ? !options.headless : options.view;
+    const wantsPictures = wantsViewer || options.screenshot !== undefined || options.record !== undefined;
+    const mirror = !emulator && wantsPictures ? await openEmulator() : undefined;
+    const shown = emulator ?? mirror?.emulator;
+    if (mirror && wantsViewer) board = await (await import('./mirror.js')).withRemoteControls(board, mirror);
+    meter.mirror = mirror?.emulator.gpu.memory;
+    if (shown && wantsViewer) {
+      const { openViewer } = await import('./browser.js');
+      viewer = await openViewer(shown, { ...options, open: options.open && !mirror });
+      if (emulator) emulator.clock.paced = true;
+    }
+    if (options.trace !== undefined) meter.trace = new LogFile(options.trace);
+    const film = shown && options.record !== undefined ? await startFilm(options.record, shown, defer) : undefined;
+
+    const { gpu } = board;
+    const { frames: limit = Number.POSITIVE_INFINITY, screenshot } = options;
+    let frames = 0;
+    defer(() => {
+      meter.phase = 'closing';
+    });
+    try {
+      await run({
+        board,
+        viewer,
+        defer,
+        async blank() {
+          meter.phase = 'preparing';
+          gpu.clear();
+          await gpu.flush();
+          meter.phase = 'running';
+        },
+        complete() {
+          meter.phase = 'closing';
+          return gpu.flush();
+        },
+        async loop(frame, strayError) {
+          while (frames < limit && !interruption.signal && (await frame())) {
+            frames++;
+            film?.();
+            viewer?.showFrame({ instructions: meter.stats.latest });
+            if (viewer) await viewer.whenResumed();
+            interruption.passOn(strayError);
+          }
+        },
+      });
+    } catch (error) {
+      ending = 'The game has stopped with an error.';
+      viewer?.showError(messageOf(error));
+      throw error;
+    }
+    if (shown && screenshot !== undefined) await saveScreenshot(screenshot, shown);
+    if (interruption.signal) {
+      ending = 'The game was stopped from the terminal.';
+      // A run that was cut short of its frames must not pass for a complete one in a script.
+      if (options.frames && frames < limit) process.exitCode = 128 + constants.signals[interruption.signal];
+    }
+  });
+}
+
+function printStats({ stats }: Meter, emulator: Emulator | undefined): void {
+  // Only the emulated GPU can count what it lost.
+  console.log(JSON.stringify({ ...stats.summary, lost: emulator?.gpu.lost ?? null }));
+}
+
+async function startFilm(path: string, emulator: Emulator, defer: Defer): Promise<() => void> {
+  const { GifRecorder } = await import('../../emulator/gif.js');
+  const recorder = new GifRecorder(path);
+  defer(() => recorder.close());
+  let picture: Uint16Array | undefined;
+  return () => {
+    picture = emulator.gpu.picture(picture);
+    recorder.addFrame(picture);
+  };
+}
+
+async function saveScreenshot(path: string, emulator: Emulator): Promise<void> {
+  const { encodePng } = await import('../../emulator/png.js');
+  try {
+    writeFileSync(path, encodePng(emulator.gpu.picture()));
+  } catch (error) {
+    throw fileError('write', path, error);
+  }
+}

@@ -1,0 +1,44 @@
+import { statSync } from 'node:fs';
+import { isDe1Soc } from '../../board/de1-soc/detect.js';
+import type { Hardware } from '../../board/hardware.js';
+import { ColendaError } from '../../drivers/errors.js';
+import type { Emulator } from '../../emulator/emulator.js';
+import { notify } from '../notify.js';
+import type { TargetOptions } from '../options.js';
+
+export interface Target {
+  readonly hardware: Hardware;
+  /** Absent on a real board. */
+  readonly emulator?: Emulator;
+}
+
+export function wantsRealBoard({ board, emulator, sysroot }: TargetOptions): boolean {
+  if (emulator) return false;
+  if (sysroot !== undefined && !statSync(sysroot, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new ColendaError(`There is no folder ${sysroot}: give --sysroot one that holds dev, proc and sys.`);
+  }
+  if (board || isDe1Soc(sysroot ?? '/')) return true;
+  if (sysroot !== undefined) {
+    notify(`${sysroot} is not a Cyclone V SoC, so this runs in the emulator. Add --board to be told why.`);
+  }
+  return false;
+}
+
+export async function openTarget(options: TargetOptions): Promise<Target> {
+  const { sysroot, profile } = options;
+  if (wantsRealBoard(options)) {
+    const { openDe1Soc } = await import('../../board/de1-soc/open.js');
+    return { hardware: await openDe1Soc({ sysroot, profile, notify }) };
+  }
+  if (profile === undefined) return openEmulator();
+  const { loadDesign } = await import('../../board/de1-soc/bitstream.js');
+  return openEmulator({ profile: loadDesign(profile).profile });
+}
+
+export async function openEmulator(
+  options?: ConstructorParameters<typeof Emulator>[0],
+): Promise<Required<Target>> {
+  const { Emulator, emulatedHardware } = await import('./emulation.js');
+  const emulator = new Emulator(options);
+  return { emulator, hardware: emulatedHardware(emulator) };
+}
