@@ -1,6 +1,8 @@
 import { defineConfig } from 'vitest/config';
+import { viteArtPlugin } from './tools/sprite-convert/plugins.js';
 
 export default defineConfig({
+  plugins: [viteArtPlugin()],
   resolve: { alias: aliases() },
   test: { include: ['{src,tools,test,bench}/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 },
 });

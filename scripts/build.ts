@@ -1,24 +1,33 @@
-import { rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
-import { buildViewer } from './build-viewer.js';
+import { artPlugin } from '../tools/sprite-convert/plugins.js';
+
+const games = (existsSync('src/games') ? readdirSync('src/games') : [])
+  .map((name) => [`games/${name}`, `src/games/${name}/game.ts`])
+  .filter(([, entry]) => existsSync(entry));
 
 rmSync('dist', { recursive: true, force: true });
+mkdirSync('dist/games', { recursive: true });
 
 await build({
   entryPoints: {
     engine: 'src/engine/index.ts',
     drivers: 'src/drivers/index.ts',
+    fakes: 'test/fakes/index.ts',
     sprite: 'tools/sprite-convert/index.ts',
+    'colenda-run': 'src/cli/main.ts',
+    'colenda-sprite': 'tools/sprite-convert/cli.ts',
+    ...Object.fromEntries(games),
   },
   outdir: 'dist',
   bundle: true,
   // Shared chunks give every entry point the same classes, and keep each command out of the others' start-up.
   splitting: true,
+  chunkNames: 'chunks/[name]-[hash]',
   packages: 'external',
   platform: 'node',
   format: 'esm',
   target: 'node20',
   logLevel: 'warning',
+  plugins: [artPlugin()],
 });
-
-await buildViewer('dist/viewer');

@@ -1,6 +1,12 @@
 import { ColendaError } from '../drivers/errors.js';
 import type { Game } from '../engine/game.js';
-import { InputRecorder, MAX_RECORDING_BYTES, parseRecording, playBack, type Recording } from '../engine/recording.js';
+import {
+  InputRecorder,
+  MAX_RECORDING_BYTES,
+  parseRecording,
+  playBack,
+  type Recording,
+} from '../engine/recording.js';
 import type { RunOptions } from '../engine/runner.js';
 import { FolderShelf, MemoryShelf } from '../engine/saves/shelf.js';
 import { checkWritable, LogFile, readText } from './files.js';
@@ -61,11 +67,18 @@ async function playAndWatch(source: GameSource, options: PlayOptions): Promise<v
 async function readRecording(path: string, game: string): Promise<Recording> {
   const recording = parseRecording(await readText(path, MAX_RECORDING_BYTES), path);
   if (recording.game === game) return recording;
-  throw new ColendaError(`${path} is a recording of "${recording.game}": play it with that game, not with "${game}".`);
+  throw new ColendaError(
+    `${path} is a recording of "${recording.game}": play it with that game, not with "${game}".`,
+  );
 }
 
 /** Where a run's random numbers, saves and input come from. A demo or a recording leaves the player's saves alone. */
-function prepareRun({ defer }: Session, game: string, options: PlayOptions, recording?: Recording): RunOptions {
+function prepareRun(
+  { defer }: Session,
+  game: string,
+  options: PlayOptions,
+  recording?: Recording,
+): RunOptions {
   const { seed = Math.floor(Math.random() * 2 ** 32), demo = false } = recording ?? options;
   const folder = demo || recording ? undefined : new FolderShelf(game);
   const shelf = folder ?? new MemoryShelf(recording?.saves);

@@ -95,7 +95,13 @@ export function defineGame<State, C extends Controls = DefaultControls>(
   definition: SimpleGame<State, C> | SceneGame<C>,
 ): Game<C> {
   const { name, title, description, controls = defaultControls as Controls as C } = definition;
-  return { name, title, description, controls, scene: 'scene' in definition ? definition.scene : onlyScene(definition) };
+  return {
+    name,
+    title,
+    description,
+    controls,
+    scene: 'scene' in definition ? definition.scene : onlyScene(definition),
+  };
 }
 
 function onlyScene<State, C extends Controls>(definition: SimpleGame<State, C>): SceneFactory<C> {

@@ -53,7 +53,9 @@ function describe({ location, text }: Message): string {
 
 function outcomeOf({ errors, outputFiles }: BuildResult): string | ColendaError {
   if (errors.length === 0) return outputFiles?.[0].text ?? '';
-  return new ColendaError(describe(errors[0]) + (errors.length > 1 ? ` (and ${errors.length - 1} more)` : ''));
+  return new ColendaError(
+    describe(errors[0]) + (errors.length > 1 ? ` (and ${errors.length - 1} more)` : ''),
+  );
 }
 
 /** Compiles a game now, and again whenever a file that it uses is saved, until the returned function is called. */

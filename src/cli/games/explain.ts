@@ -19,7 +19,8 @@ function placeOf(stack: string): string | undefined {
 /** What a game threw, as one line that begins with the user's own file and line. */
 export function explainError(error: unknown): Error {
   const place = error instanceof Error ? placeOf(error.stack ?? '') : undefined;
-  const kind = error instanceof Error && !['Error', 'ColendaError'].includes(error.name) ? error.name : undefined;
+  const kind =
+    error instanceof Error && !['Error', 'ColendaError'].includes(error.name) ? error.name : undefined;
   const explained = new ColendaError([place, kind, messageOf(error)].filter(Boolean).join(': '));
   explained.stack = '';
   return explained;

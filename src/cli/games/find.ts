@@ -27,7 +27,9 @@ export function findGame(nameOrPath: string): FoundGame {
   }
   const entry = resolve(found.isDirectory() ? entryOf(nameOrPath) : nameOrPath);
   if (!/\.[cm]?[jt]s$/i.test(entry)) {
-    const remedy = /\.trace$/i.test(entry) ? '"colenda-run replay" shows a trace' : 'give a .ts file or its folder';
+    const remedy = /\.trace$/i.test(entry)
+      ? '"colenda-run replay" shows a trace'
+      : 'give a .ts file or its folder';
     throw new ColendaError(`${nameOrPath} is not a game: ${remedy}.`);
   }
   return { name: nameOf(entry), entry };
@@ -37,7 +39,9 @@ function entryOf(folder: string): string {
   const paths = ENTRIES.map((entry) => join(folder, entry));
   const entry = paths.find((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
   if (entry) return entry;
-  throw new ColendaError(`The folder ${folder} has no game.ts: name the game's file, or start one with "colenda-run new".`);
+  throw new ColendaError(
+    `The folder ${folder} has no game.ts: name the game's file, or start one with "colenda-run new".`,
+  );
 }
 
 function nameOf(entry: string): string {

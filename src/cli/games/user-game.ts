@@ -46,7 +46,9 @@ export class UserGame implements GameSource {
       this.call.runInContext(this.sandbox, { timeout, displayErrors: false });
     } catch (error) {
       if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-      throw new ColendaError(`One frame took over ${MAX_FRAME_SECONDS} seconds: look for a loop that never ends.`);
+      throw new ColendaError(
+        `One frame took over ${MAX_FRAME_SECONDS} seconds: look for a loop that never ends.`,
+      );
     }
   };
 
@@ -60,6 +62,8 @@ export class UserGame implements GameSource {
     } finally {
       rmSync(folder, { recursive: true });
     }
-    throw new ColendaError(`${relative('.', this.entry)} must end with "export default defineGame({ ... })".`);
+    throw new ColendaError(
+      `${relative('.', this.entry)} must end with "export default defineGame({ ... })".`,
+    );
   }
 }

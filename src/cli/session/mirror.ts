@@ -25,7 +25,10 @@ export function mergeInput(real: InputState, remote: InputState): InputState {
 }
 
 /** A real board that also takes its input from the emulator behind a viewer, and shows its digits there. */
-export async function withRemoteControls(real: Board, { hardware, emulator }: Required<Target>): Promise<Board> {
+export async function withRemoteControls(
+  real: Board,
+  { hardware, emulator }: Required<Target>,
+): Promise<Board> {
   const remote = await openBoard(hardware);
   return {
     gpu: real.gpu,

@@ -62,7 +62,8 @@ export function runSession(options: SessionOptions, run: (session: Session) => P
       if (emulator) emulator.clock.paced = true;
     }
     if (options.trace !== undefined) meter.trace = new LogFile(options.trace);
-    const film = shown && options.record !== undefined ? await startFilm(options.record, shown, defer) : undefined;
+    const film =
+      shown && options.record !== undefined ? await startFilm(options.record, shown, defer) : undefined;
 
     const { gpu } = board;
     const { frames: limit = Number.POSITIVE_INFINITY, screenshot } = options;

@@ -1,0 +1,90 @@
+import { describe, expect, it } from 'vitest';
+import { NO_INPUT } from '../../board/input-state.js';
+import { button, defaultControls, stick } from './controls.js';
+import { InputReader } from './input.js';
+import { legendOf } from './legend.js';
+
+const [KEY_W, KEY_D, ARROW_UP, ARROW_LEFT] = [17, 32, 103, 105];
+
+function reading(controls = defaultControls) {
+  const reader = new InputReader(controls);
+  return (devices = {}, demo = undefined) => {
+    reader.read({ ...NO_INPUT, ...devices }, demo);
+    return reader.input;
+  };
+}
+
+describe('a button', () => {
+  it('is pressed and released for one step each', () => {
+    const read = reading();
+    const states = [1, 1, 0, 0].map((buttons) => {
+      const { pressed, held, released } = read({ buttons }).action;
+      return [pressed, held, released].map(Number).join('');
+    });
+    expect(states).toEqual(['110', '010', '001', '000']);
+  });
+
+  it.each([
+    ['KEY3', { buttons: 8 }],
+    ['KeyW', { keys: [KEY_W] }],
+    ['MouseRight', { keys: [0x111] }],
+    ['WheelUp', { mouse: { dx: 0, dy: 0, wheel: 1 } }],
+    ['pad.4', { padButtons: 16 }],
+    ['tilt.left', { tilt: { x: -1, y: 0, direction: 'left' } }],
+    ['gamepad.start', { gamepads: [{ x: 0, y: 0, buttons: [0x13b] }] }],
+  ])('can be %s', (source, devices) => {
+    const read = reading({ fire: button('Fire', source) });
+    expect([read().fire.held, read(devices).fire.held]).toEqual([false, true]);
+  });
+
+  it('repeats while it is held', () => {
+    const read = reading();
+    const steps = Array.from({ length: 55 }, (_, step) =>
+      read({ buttons: 1 }).action.repeated ? step : null,
+    );
+    expect(steps.filter((step) => step !== null)).toEqual([0, 27, 39, 51]);
+  });
+
+  it('names a source that does not exist', () => {
+    expect(() => reading({ fire: button('Fire', 'KEY4') })).toThrow('"KEY4" is not a button');
+    expect(() => reading({ move: stick('Move', 'joystick') })).toThrow('"joystick" is not a stick');
+  });
+});
+
+describe('a stick', () => {
+  it('keeps the players apart', () => {
+    const pads = [0.5, -1].map((y) => ({ x: 0, y, buttons: [] }));
+    const { player1, player2 } = reading()({ keys: [ARROW_LEFT, KEY_D], gamepads: pads });
+    expect([player1.x, player1.y, player2.x, player2.y]).toEqual([-1, 0.5, 1, -1]);
+  });
+
+  it('follows the newest direction, and goes back to one that is still held', () => {
+    const read = reading();
+    const held = [[ARROW_UP], [ARROW_UP, ARROW_LEFT], [ARROW_UP, ARROW_LEFT], [ARROW_UP], []];
+    expect(held.map((keys) => read({ keys }).player1.direction)).toEqual(['up', 'left', 'left', 'up', null]);
+  });
+
+  it('leans the way the mouse moved, and settles when it stops', () => {
+    const read = reading();
+    expect(read({ mouse: { dx: 2, dy: 20, wheel: 0 } }).player2.direction).toBe('down');
+    for (let step = 0; step < 12; step++) read();
+    expect(read().player2).toMatchObject({ x: 0, y: 0, direction: null });
+  });
+
+  it('is driven by a demo as by a player', () => {
+    const input = reading()({}, { player1: 'right', action: true });
+    expect([input.player1.x, input.player1.right.pressed, input.action.pressed]).toEqual([1, true, true]);
+  });
+});
+
+describe('the legend', () => {
+  it('names each input as it is spoken', () => {
+    const { legend } = legendOf({ fire: button('Fire', 'KEY0', 'KeyF', 'MouseLeft', 'gamepad1.south') });
+    expect(legend).toEqual([{ label: 'Fire', inputs: ['KEY0', 'F', 'Left click', 'Gamepad 1 south'] }]);
+  });
+
+  it('lets the arrows tilt the board, unless the game needs them as keys', () => {
+    expect(legendOf(defaultControls).arrows).toBe('tilt');
+    expect(legendOf({ one: stick('1', 'tilt'), two: stick('2', 'arrows') }).arrows).toBe('keyboard');
+  });
+});

@@ -1,0 +1,131 @@
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { scratchFolder } from '../../../test/support/scratch.js';
+import { SaveStore } from './save-store.js';
+import { ScoreTable } from './score-table.js';
+import { FolderShelf, MemoryShelf } from './shelf.js';
+
+const SETTINGS = { name: 'settings', version: 2, initial: { sound: true, level: 1 } };
+
+function setUp(text) {
+  const root = scratchFolder();
+  const folder = join(root, 'game');
+  const path = join(folder, 'settings.json');
+  if (text !== undefined) {
+    mkdirSync(folder);
+    writeFileSync(path, text);
+  }
+  const notices = [];
+  const start = () => new SaveStore(new FolderShelf('game', root), (message) => notices.push(message));
+  return { root, folder, path, notices, start };
+}
+
+describe('a save', () => {
+  it('is written with its version, and read by the next run', () => {
+    const { start, path, folder } = setUp();
+    start().open(SETTINGS).set({ sound: false, level: 3 });
+    expect(readFileSync(path, 'utf8')).toBe('{"version":2,"data":{"sound":false,"level":3}}\n');
+    expect(readdirSync(folder)).toEqual(['settings.json']);
+    expect(start().open(SETTINGS).value).toEqual({ sound: false, level: 3 });
+  });
+
+  it('opens after an editor added a byte-order mark and CRLF, and gains new fields', () => {
+    const { start, notices } = setUp('\ufeff{\r\n"version": 2,\r\n"data": {"level": 4}}\r\n');
+    expect(start().open(SETTINGS).value).toEqual({ sound: true, level: 4 });
+    expect(notices).toEqual([]);
+  });
+
+  it('migrates from an older version', () => {
+    const { start } = setUp('{"version":1,"data":7}');
+    const migrate = (level) => ({ sound: false, level });
+    expect(start().open({ ...SETTINGS, migrate }).value).toEqual({ sound: false, level: 7 });
+  });
+
+  it.each([
+    ['empty', ''],
+    ['cut short', '{"version":2,"data":{"sou'],
+    ['of the wrong shape', '{"version":2,"data":{"level":"high"}}'],
+    ['from a newer game', '{"version":3,"data":{}}'],
+    ['too large', ' '.repeat(5 * 2 ** 20)],
+  ])('is set aside whole when it is %s', (_, text) => {
+    const { start, path, notices } = setUp(text);
+    writeFileSync(`${path}.damaged-1`, 'an earlier one');
+    const save = start().open(SETTINGS);
+    expect(save.value).toEqual(SETTINGS.initial);
+    save.set({ sound: false, level: 2 });
+    expect(readFileSync(`${path}.damaged-1`, 'utf8')).toBe('an earlier one');
+    expect(readFileSync(`${path}.damaged-2`, 'utf8') === text).toBe(true);
+    expect(notices).toEqual([expect.stringContaining('settings.json.damaged-2')]);
+  });
+
+  it('is written as soon as its folder allows, with one notice', () => {
+    const { start, folder, notices } = setUp();
+    writeFileSync(folder, 'a file in the way');
+    const store = start();
+    store.open(SETTINGS).set({ sound: false, level: 2 });
+    store.open(SETTINGS).set({ sound: false, level: 3 });
+    rmSync(folder);
+    store.retry();
+    expect(notices).toEqual([expect.stringContaining('will keep trying')]);
+    expect(start().open(SETTINGS).value.level).toBe(3);
+  });
+
+  it('is told to the user when it could never be written', () => {
+    const { start, folder, notices } = setUp();
+    writeFileSync(folder, 'a file in the way');
+    const store = start();
+    store.open(SETTINGS).set({ sound: false, level: 9 });
+    store.close();
+    expect(notices.at(-1)).toMatch(/was not saved.*"level":9/);
+  });
+
+  it('refuses a value that could not be read back, and keeps the old one', () => {
+    const save = setUp().start().open(SETTINGS);
+    expect(() => save.set({ sound: true, level: Number.NaN })).toThrow('data.level is of the wrong type');
+    expect(save.value.level).toBe(1);
+  });
+
+  it('stays in its folder whatever its name', () => {
+    const { root } = setUp();
+    new FolderShelf('..', join(root, 'saves')).write('../../x', '1');
+    expect(readdirSync(root)).toEqual(['saves']);
+    expect(new FolderShelf('..', join(root, 'saves')).snapshot()).toEqual({ '../../x': '1' });
+  });
+
+  it('gives a usable value, whatever the file holds', () => {
+    const file = fc
+      .record({ version: fc.nat(3), data: fc.jsonValue() })
+      .map((value) => JSON.stringify(value));
+    fc.assert(
+      fc.property(fc.oneof(fc.string({ unit: 'binary' }), fc.json(), file), (text) => {
+        const store = new SaveStore(new MemoryShelf({ settings: text, scores: text }));
+        expect(store.open(SETTINGS).value).toMatchObject({
+          sound: expect.any(Boolean),
+          level: expect.any(Number),
+        });
+        expect(new ScoreTable(store, 'scores').record).toBeTypeOf('number');
+      }),
+      { seed: 1, numRuns: 500 },
+    );
+  });
+});
+
+describe('a score table', () => {
+  it('ranks the ten best, with a tie going to the older score', () => {
+    const table = new ScoreTable(new SaveStore(new MemoryShelf()), 'scores');
+    for (let score = 10; score <= 100; score += 10) expect(table.add(score)).toBe(1);
+    expect([table.add(10), table.add(90)]).toEqual([null, 3]);
+    expect(table.best).toEqual([100, 90, 90, 80, 70, 60, 50, 40, 30, 20]);
+    expect(table.recent.slice(0, 3)).toEqual([90, 10, 100]);
+  });
+
+  it('keeps the scores of two copies of the game', () => {
+    const { start } = setUp();
+    const [first, second] = [start(), start()].map((store) => new ScoreTable(store, 'scores'));
+    first.add(5);
+    second.add(7);
+    expect(new ScoreTable(start(), 'scores').best).toEqual([7, 5]);
+  });
+});
