@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 import { artPlugin } from '../tools/sprite-convert/plugins.js';
+import { buildViewer } from './build-viewer.js';
 
 const games = (existsSync('src/games') ? readdirSync('src/games') : [])
   .map((name) => [`games/${name}`, `src/games/${name}/game.ts`])
@@ -31,3 +32,5 @@ await build({
   logLevel: 'warning',
   plugins: [artPlugin()],
 });
+
+await buildViewer('dist/viewer');

@@ -92,6 +92,12 @@ export class GameRunner<C extends Controls = Controls> {
     this.presentedFrame = gpu.frame;
   }
 
+  /** Sends the rest of the picture. The frames that this takes are not caught up with. */
+  async completePicture(): Promise<void> {
+    await this.board.gpu.flush();
+    this.presentedFrame = this.board.gpu.frame;
+  }
+
   /** Ends the scenes and completes the saves. The board stays open. */
   close(): void {
     try {

@@ -1,0 +1,161 @@
+import { readFileSync } from 'node:fs';
+import { type Board, openBoard } from '../../src/board/board.js';
+import { Key, type KeyName, MouseButton } from '../../src/drivers/evdev/codes.js';
+import type { Tone } from '../../src/drivers/speaker.js';
+import type { Controls } from '../../src/engine/controls/controls.js';
+import { FrameStats, type Stats } from '../../src/engine/frame-stats.js';
+import type { Game } from '../../src/engine/game.js';
+import { parseRecording, playBack } from '../../src/engine/recording.js';
+import { GameRunner, type RunOptions } from '../../src/engine/runner.js';
+import { MemoryShelf, type Shelf } from '../../src/engine/saves/shelf.js';
+import { FakeBoard } from './fake-board.js';
+
+/** One of the board's four keys, a key of its USB keyboard, or a button of its mouse. */
+export type FakeButton = `KEY${0 | 1 | 2 | 3}` | KeyName | `Mouse${'Left' | 'Right' | 'Middle'}`;
+
+export interface FakeGameOptions {
+  /** 1 by default. */
+  readonly seed?: number;
+  readonly demo?: boolean;
+  /** Where saves go. Give two runs the same one to test a restart. By default a new `MemoryShelf`. */
+  readonly shelf?: Shelf;
+  /** For one that is already set up with faults. */
+  readonly board?: FakeBoard;
+}
+
+const USB_CODES: Readonly<Record<string, number>> = {
+  ...Key,
+  MouseLeft: MouseButton.left,
+  MouseRight: MouseButton.right,
+  MouseMiddle: MouseButton.middle,
+};
+
+/** Long enough for the keys' debouncing. */
+const TAP_FRAMES = 3;
+
+/** A game on a fake board, played through the real drivers one frame at a time. */
+export class FakeGame {
+  private constructor(
+    readonly board: FakeBoard,
+    private readonly opened: Board,
+    private readonly runner: Pick<GameRunner, keyof GameRunner>,
+    private readonly counter: FrameStats,
+    /** Every tone played so far. */
+    readonly tones: Tone[],
+    /** What a player would have read in the terminal. */
+    readonly notices: string[],
+  ) {}
+
+  static start<C extends Controls>(game: Game<C>, options: FakeGameOptions = {}): Promise<FakeGame> {
+    const { board, seed = 1, shelf = new MemoryShelf(), ...others } = options;
+    return FakeGame.open(game, board ?? new FakeBoard(), { ...others, seed, shelf });
+  }
+
+  /** Plays a file that `colenda-run --save-input` wrote, to its end. */
+  static async replay<C extends Controls>(game: Game<C>, path: string | URL): Promise<FakeGame> {
+    const recording = parseRecording(readFileSync(path, 'utf8'), String(path));
+    const { seed, demo, saves } = recording;
+    const options = { seed, demo, shelf: new MemoryShelf(saves), filterInput: playBack(recording) };
+    const run = await FakeGame.open(game, new FakeBoard(), options);
+    await run.frames(recording.frames);
+    await run.flush();
+    return run;
+  }
+
+  private static async open<C extends Controls>(
+    game: Game<C>,
+    board: FakeBoard,
+    options: RunOptions,
+  ): Promise<FakeGame> {
+    const counter = new FrameStats();
+    const tones: Tone[] = [];
+    const notices: string[] = [];
+    const notify = (message: string): void => void notices.push(message);
+    const speaker = { play: (played: readonly Tone[]): void => void tones.push(...played) };
+    const opened = await openBoard(board.hardware, { observer: counter, notify });
+    const runner = new GameRunner(game, opened, { ...options, notify, speaker });
+    return new FakeGame(board, opened, runner, counter, tones, notices);
+  }
+
+  /** The name of the scene on top. */
+  get scene(): string | undefined {
+    return this.runner.sceneName;
+  }
+
+  get hasQuit(): boolean {
+    return this.runner.hasQuit;
+  }
+
+  /** What the HEX digits read, without the blanks around it. */
+  get digits(): string {
+    return this.board.digits.text.trim();
+  }
+
+  /** The figures of `--stats`, and the instructions in the latest frame. */
+  get stats(): Stats & { readonly lost: number; readonly latest: number } {
+    return { ...this.counter.summary, lost: this.board.gpu.lost, latest: this.counter.latest };
+  }
+
+  /** Runs video frames, and stops early if the game quits. */
+  async frames(count = 1): Promise<void> {
+    for (let frame = 0; frame < count && !this.hasQuit; frame++) await this.runner.frame();
+  }
+
+  /** Runs until `condition` holds, and returns how many frames that took. Throws if it never does. */
+  async until(condition: () => unknown, maxFrames = 3600): Promise<number> {
+    let frames = 0;
+    for (; !condition(); frames++) {
+      if (frames === maxFrames || this.hasQuit) {
+        const state = this.hasQuit ? 'the game has quit' : `the scene is ${this.scene}`;
+        throw new Error(`Still false after ${frames} frames, and ${state}: ${condition}`);
+      }
+      await this.runner.frame();
+    }
+    return frames;
+  }
+
+  /** Completes a picture that was too large for one frame, such as the first, without running the game. */
+  async flush(): Promise<void> {
+    await this.runner.completePicture();
+  }
+
+  hold(button: FakeButton): void {
+    this.set(button, true);
+  }
+
+  release(button: FakeButton): void {
+    this.set(button, false);
+  }
+
+  /** Holds a button for three frames, and then leaves it up for three. */
+  async tap(button: FakeButton): Promise<void> {
+    this.hold(button);
+    await this.frames(TAP_FRAMES);
+    this.release(button);
+    await this.frames(TAP_FRAMES);
+  }
+
+  /** From -1 to 1. Right and down are positive. */
+  tilt(x: number, y: number): void {
+    this.board.setTilt(x, y);
+  }
+
+  moveMouse(dx: number, dy: number, wheel = 0): void {
+    this.board.usb.moveMouse(dx, dy, wheel);
+  }
+
+  /** Stops the game as Ctrl-C would. */
+  async close(): Promise<void> {
+    try {
+      this.runner.close();
+    } finally {
+      await this.opened.close();
+    }
+  }
+
+  private set(button: FakeButton, down: boolean): void {
+    if (/^KEY[0-3]$/.test(button)) this.board.keys.set(Number(button[3]), down);
+    else if (Object.hasOwn(USB_CODES, button)) this.board.usb.key(USB_CODES[button], down);
+    else throw new RangeError(`"${button}" is not a button such as KEY0, KeyW, Space or MouseLeft`);
+  }
+}
