@@ -41,3 +41,9 @@ addSessionOptions(
     .description("send a trace's instructions exactly as they are")
     .argument('<trace>', 'DATA_A and DATA_B in hexadecimal on each line, or the word "frame"'),
 ).action(async (trace, options) => (await import('./replay.js')).replay(trace, options));
+
+program
+  .command('new')
+  .description('start a game of your own')
+  .argument('<folder>', 'where to put it; nothing there is overwritten')
+  .action(async (folder) => (await import('./new.js')).createGame(folder));

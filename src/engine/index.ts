@@ -1,3 +1,4 @@
+/// <reference path="../../types/assets.d.ts" preserve="true" />
 export type { InputState } from '../board/input-state.js';
 export { type Color, rgb, TRANSPARENT } from '../drivers/colenda/color.js';
 export {

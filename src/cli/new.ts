@@ -1,0 +1,89 @@
+import { cpSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { basename, isAbsolute, join, relative, sep } from 'node:path';
+import { ColendaError } from '../drivers/errors.js';
+import { packagePath } from '../drivers/package-path.js';
+import { fileError } from './files.js';
+
+const TSCONFIG = {
+  compilerOptions: {
+    target: 'es2023',
+    module: 'preserve',
+    moduleResolution: 'bundler',
+    strict: true,
+    noEmit: true,
+    skipLibCheck: true,
+  },
+};
+
+const VITEST_CONFIG = `import { viteArtPlugin } from 'colenda/sprite';
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({ plugins: [viteArtPlugin()] });
+`;
+
+const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+/** The files that are made here, because they depend on this machine or npm would not pack them. */
+function settingsFor(folder: string): Record<string, string> {
+  const { devDependencies } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
+  const { vitest, typescript, '@types/node': nodeTypes } = devDependencies;
+  const manifest = {
+    name: basename(folder).normalize('NFD').toLowerCase().replace(/\p{M}/gu, '').match(/[a-z0-9]+/g)?.join('-') ?? 'game',
+    private: true,
+    type: 'module',
+    scripts: {
+      start: 'colenda-run . --watch',
+      test: 'vitest run',
+      check: 'tsc',
+      deploy: 'colenda-run deploy',
+    },
+    dependencies: { colenda: `file:${relative(folder, packagePath('.')).replaceAll(sep, '/')}` },
+    devDependencies: { '@types/node': nodeTypes, typescript, vitest },
+  };
+  return {
+    'package.json': json(manifest),
+    'tsconfig.json': json(TSCONFIG),
+    'vitest.config.ts': VITEST_CONFIG,
+    '.gitignore': 'node_modules\ngame_debug.log\n',
+  };
+}
+
+/** Links this copy of the toolkit as `npm install` would, so that the editor and `npm start` work before it. */
+function linkToolkit(folder: string): void {
+  const modules = join(folder, 'node_modules');
+  mkdirSync(join(modules, '.bin'), { recursive: true });
+  try {
+    symlinkSync(packagePath('.'), join(modules, 'colenda'), 'junction');
+    symlinkSync('../colenda/bin/colenda-run', join(modules, '.bin/colenda-run'));
+  } catch {
+    // Memory sticks and Windows refuse some links. `npm install` then does the same job its own way.
+  }
+}
+
+const TEMPLATE = packagePath('templates/game');
+
+/** Starts a game in a folder that is new, or holds none of the names that it would write. */
+export function createGame(path: string): void {
+  try {
+    mkdirSync(path, { recursive: true });
+    const folder = realpathSync(path);
+    const settings = settingsFor(folder);
+    const names = [...readdirSync(TEMPLATE), 'game.test.ts', ...Object.keys(settings), 'node_modules'];
+    const taken = readdirSync(folder).find((name) => names.some((ours) => ours.toLowerCase() === name.toLowerCase()));
+    if (taken) throw new ColendaError(`${join(path, taken)} already exists, so nothing was written. Name a new folder.`);
+    cpSync(TEMPLATE, folder, { recursive: true, force: false, errorOnExist: true });
+    // Under its own name, it would count as one of this package's tests.
+    renameSync(join(folder, 'spec.ts'), join(folder, 'game.test.ts'));
+    for (const [name, text] of Object.entries(settings)) writeFileSync(join(folder, name), text, { flag: 'wx' });
+    linkToolkit(folder);
+  } catch (error) {
+    throw error instanceof ColendaError ? error : fileError('write', path, error);
+  }
+  console.log(`Made a game in ${path}. To play it, and see each change as you save it:\n`);
+  console.log(`  cd ${shellWord(path)}\n  npm start`);
+}
+
+function shellWord(path: string): string {
+  const safe = isAbsolute(path) || !path.startsWith('-') ? path : `./${path}`;
+  return /^[\p{L}\p{N}_./-]+$/u.test(safe) ? safe : `'${safe.replaceAll("'", "'\\''")}'`;
+}
