@@ -7,7 +7,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { ColendaError, codeOf, messageOf } from '../drivers/errors.js';
 
 const CAUSES: Readonly<Record<string, string>> = {
@@ -45,7 +45,17 @@ export async function readText(path: string, maxBytes: number): Promise<string> 
 }
 
 /** Fails now, and not after the run whose result would be lost. */
-export function checkWritable(path: string): void {
+export function checkOutputs(outputs: readonly (string | undefined)[], input?: string): void {
+  const seen = new Set(input === undefined ? [] : [resolve(input)]);
+  for (const path of outputs) {
+    if (path === undefined) continue;
+    if (seen.has(resolve(path))) throw new ColendaError(`${path} is named twice: give each file its own name.`);
+    seen.add(resolve(path));
+    checkWritable(path);
+  }
+}
+
+function checkWritable(path: string): void {
   try {
     const existing = statSync(path, { throwIfNoEntry: false });
     if (existing?.isDirectory()) throw new Error(CAUSES.EISDIR);

@@ -13,6 +13,7 @@ export interface OutputOptions {
   readonly screenshot?: string;
   readonly record?: string;
   readonly trace?: string;
+  readonly saveInput?: string;
   readonly stats?: boolean;
 }
 
@@ -23,6 +24,8 @@ export interface SessionOptions extends TargetOptions, OutputOptions {
   readonly port?: number;
   readonly open?: boolean;
   readonly pad?: string;
+  /** The recording or trace that is being played. */
+  readonly input?: string;
 }
 
 export function wholeNumber(min: number, max: number): (text: string) => number {

@@ -9,7 +9,7 @@ import {
 } from '../engine/recording.js';
 import type { RunOptions } from '../engine/runner.js';
 import { FolderShelf, MemoryShelf } from '../engine/saves/shelf.js';
-import { checkWritable, LogFile, readText } from './files.js';
+import { LogFile, readText } from './files.js';
 import { explainError } from './games/explain.js';
 import { type GameSource, openGameSource } from './games/source.js';
 import { startGame } from './games/start.js';
@@ -20,8 +20,6 @@ export interface PlayOptions extends SessionOptions {
   readonly demo?: boolean;
   readonly seed?: number;
   readonly watch?: boolean;
-  readonly saveInput?: string;
-  readonly input?: string;
 }
 
 export async function play(nameOrPath: string, options: PlayOptions): Promise<void> {
@@ -37,7 +35,6 @@ async function playOnce(source: GameSource, options: PlayOptions): Promise<void>
   const game = await source.load().catch(rethrowExplained);
   const name = game.name ?? source.name;
   const recording = options.input === undefined ? undefined : await readRecording(options.input, name);
-  if (options.saveInput !== undefined) checkWritable(options.saveInput);
   const frames = options.frames ?? (options.headless ? recording?.frames : undefined);
 
   const run = async (session: Session): Promise<void> => {

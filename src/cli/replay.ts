@@ -6,7 +6,7 @@ import { runSession } from './session/session.js';
 
 export async function replay(path: string, options: SessionOptions): Promise<void> {
   const trace = parseTrace(await readText(path, MAX_TRACE_BYTES), path);
-  await runSession(options, async ({ board: { gpu }, viewer, blank, complete, loop }) => {
+  await runSession({ ...options, input: path }, async ({ board: { gpu }, viewer, blank, complete, loop }) => {
     viewer?.setGame({ title: basename(path), legend: [], arrows: 'tilt' });
     await blank();
     gpu.enqueueTrace(trace);

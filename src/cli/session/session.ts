@@ -4,7 +4,7 @@ import { type Board, openBoard } from '../../board/board.js';
 import { messageOf } from '../../drivers/errors.js';
 import type { Emulator } from '../../emulator/emulator.js';
 import type { Viewer } from '../../emulator/viewer/viewer.js';
-import { checkWritable, fileError, LogFile } from '../files.js';
+import { checkOutputs, fileError, LogFile } from '../files.js';
 import { notify } from '../notify.js';
 import type { SessionOptions } from '../options.js';
 import { type Defer, withCleanUp } from './clean-up.js';
@@ -31,9 +31,7 @@ export interface Session {
 
 /** Opens the board or the emulator, runs a command on it, saves what was asked for, and closes everything whatever happens. */
 export function runSession(options: SessionOptions, run: (session: Session) => Promise<void>): Promise<void> {
-  for (const path of [options.screenshot, options.record, options.trace]) {
-    if (path !== undefined) checkWritable(path);
-  }
+  checkOutputs([options.screenshot, options.record, options.trace, options.saveInput], options.input);
   return withCleanUp(async (defer) => {
     let viewer: Viewer | undefined;
     const interruption = new Interruption(() => viewer?.resume());

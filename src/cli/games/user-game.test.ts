@@ -1,0 +1,105 @@
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PNG } from 'pngjs';
+import { describe, expect, it } from 'vitest';
+import { CHROMIUM, PATIENTLY, playInBrowser } from '../../../test/support/browser.js';
+import { COLENDA_RUN, runCommand } from '../../../test/support/commands.js';
+import { scratchFolder } from '../../../test/support/scratch.js';
+
+const source = (line) => `import { defineGame } from 'colenda';
+import dot from './dot.png';
+export default defineGame({
+  draw(_: unknown, screen) {
+    ${line}
+    screen.sprite(dot, 100, 100);
+  },
+});
+`;
+
+function dot(red, green, blue) {
+  const png = new PNG({ width: 20, height: 20 });
+  png.data.fill(Buffer.from([red, green, blue, 255]));
+  return PNG.sync.write(png);
+}
+
+function project(line) {
+  const cwd = scratchFolder();
+  const folder = join(cwd, 'meu jogo (ação) #1');
+  mkdirSync(folder);
+  // As editors save: a new file takes the old one's place.
+  const save = (name, content) => {
+    writeFileSync(join(folder, 'saving'), content);
+    renameSync(join(folder, 'saving'), join(folder, name));
+  };
+  save('game.ts', source(line));
+  save('dot.png', dot(255, 0, 0));
+  const run = (...args) =>
+    runCommand(COLENDA_RUN, ['.', '--headless', '--frames', '9', ...args], {
+      cwd: folder,
+      env: { COLENDA_DATA_DIR: cwd },
+    });
+  return { cwd, folder, save, run };
+}
+
+describe("a user's game", () => {
+  it('runs from its folder with nothing installed, saved with CRLF and a byte-order mark', () => {
+    const { run, save, folder } = project('');
+    save('game.ts', `\ufeff${source('screen.background(448);').replaceAll('\n', '\r\n')}`);
+    expect(run('--screenshot', 'a.png')).toMatchObject({ status: 0, stderr: '' });
+    const { data } = PNG.sync.read(readFileSync(join(folder, 'a.png')));
+    const at = (x, y) => [...data.subarray((y * 640 + x) * 4, (y * 640 + x) * 4 + 3)];
+    expect([at(50, 50), at(110, 110)]).toEqual([
+      [0, 0, 255],
+      [255, 0, 0],
+    ]);
+  });
+
+  it.each([
+    ['a syntax error', 'const = 1;', /^colenda-run: game.ts:5:11: Expected identifier/],
+    ['an exception', 'undefined.x;', /^colenda-run: game.ts:5:\d+: TypeError: Cannot read/],
+    ['a bad argument', 'screen.block(0, 0, 999);', /^colenda-run: game.ts:5:12: RangeError: color must be/],
+    ['a rejected promise', 'Promise.reject(new Error("late"));', /^colenda-run: game.ts:5:\d+: late/],
+    ['a loop that never ends', 'for (;;);', /^colenda-run: One frame took over 5 seconds/],
+  ])('reports %s in one line, at its place', (_, line, message) => {
+    const { status, stderr } = project(line).run('--frames', '5000');
+    expect(stderr).toMatch(message);
+    expect([status, stderr.split('\n').length]).toEqual([1, 2]);
+  });
+
+  it('names art that cannot be read, and the line that imports it', () => {
+    const { run, save } = project('');
+    save('dot.png', 'not a picture');
+    expect(run().stderr).toMatch(/^colenda-run: game.ts:2:\d+: .*dot.png/);
+  });
+
+  it('says what a game must export', () => {
+    const { run, save } = project('');
+    save('game.ts', 'export const game = 1;');
+    expect(run().stderr).toContain('game.ts must end with "export default defineGame({ ... })"');
+  });
+});
+
+describe.skipIf(!CHROMIUM)('--watch', () => {
+  it('shows each save of code and art, shows errors as text, and recovers from them', async () => {
+    const { folder, save } = project('const = 1;');
+    const { page, colorAt, output, stop } = await playInBrowser([folder, '--watch']);
+    const pageText = () => page.innerText('body');
+    await expect.poll(pageText, PATIENTLY).toMatch(/game.ts:5:11: Expected identifier/);
+
+    save('game.ts', source('screen.background(448);'));
+    await expect.poll(() => colorAt(50, 50), PATIENTLY).toBe(448);
+    await expect.poll(pageText, PATIENTLY).not.toContain('game.ts');
+
+    save('dot.png', dot(0, 255, 0));
+    await expect.poll(() => colorAt(110, 110), PATIENTLY).toBe(56);
+
+    save('game.ts', source('throw new Error("<b id=bold>no</b>");'));
+    await expect.poll(pageText, PATIENTLY).toMatch(/game.ts:5:11: <b id=bold>no<\/b>/);
+    expect(await page.locator('#bold').count()).toBe(0);
+    expect(output()).toContain('game.ts:5:11: <b id=bold>no</b>');
+
+    save('game.ts', source('screen.background(63);'));
+    await expect.poll(() => colorAt(50, 50), PATIENTLY).toBe(63);
+    expect(await stop()).toBe(0);
+  });
+});
