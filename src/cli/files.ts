@@ -49,7 +49,8 @@ export function checkOutputs(outputs: readonly (string | undefined)[], input?: s
   const seen = new Set(input === undefined ? [] : [resolve(input)]);
   for (const path of outputs) {
     if (path === undefined) continue;
-    if (seen.has(resolve(path))) throw new ColendaError(`${path} is named twice: give each file its own name.`);
+    if (seen.has(resolve(path)))
+      throw new ColendaError(`${path} is named twice: give each file its own name.`);
     seen.add(resolve(path));
     checkWritable(path);
   }

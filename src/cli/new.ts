@@ -1,4 +1,13 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, isAbsolute, join, relative, sep } from 'node:path';
 import { ColendaError } from '../drivers/errors.js';
 import { packagePath } from '../drivers/package-path.js';
@@ -28,7 +37,13 @@ function settingsFor(folder: string): Record<string, string> {
   const { devDependencies } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
   const { vitest, typescript, '@types/node': nodeTypes } = devDependencies;
   const manifest = {
-    name: basename(folder).normalize('NFD').toLowerCase().replace(/\p{M}/gu, '').match(/[a-z0-9]+/g)?.join('-') ?? 'game',
+    name:
+      basename(folder)
+        .normalize('NFD')
+        .toLowerCase()
+        .replace(/\p{M}/gu, '')
+        .match(/[a-z0-9]+/g)
+        ?.join('-') ?? 'game',
     private: true,
     type: 'module',
     scripts: {
@@ -69,12 +84,18 @@ export function createGame(path: string): void {
     const folder = realpathSync(path);
     const settings = settingsFor(folder);
     const names = [...readdirSync(TEMPLATE), 'game.test.ts', ...Object.keys(settings), 'node_modules'];
-    const taken = readdirSync(folder).find((name) => names.some((ours) => ours.toLowerCase() === name.toLowerCase()));
-    if (taken) throw new ColendaError(`${join(path, taken)} already exists, so nothing was written. Name a new folder.`);
+    const taken = readdirSync(folder).find((name) =>
+      names.some((ours) => ours.toLowerCase() === name.toLowerCase()),
+    );
+    if (taken)
+      throw new ColendaError(
+        `${join(path, taken)} already exists, so nothing was written. Name a new folder.`,
+      );
     cpSync(TEMPLATE, folder, { recursive: true, force: false, errorOnExist: true });
     // Under its own name, it would count as one of this package's tests.
     renameSync(join(folder, 'spec.ts'), join(folder, 'game.test.ts'));
-    for (const [name, text] of Object.entries(settings)) writeFileSync(join(folder, name), text, { flag: 'wx' });
+    for (const [name, text] of Object.entries(settings))
+      writeFileSync(join(folder, name), text, { flag: 'wx' });
     linkToolkit(folder);
   } catch (error) {
     throw error instanceof ColendaError ? error : fileError('write', path, error);

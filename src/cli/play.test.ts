@@ -9,7 +9,8 @@ import { FakeSysroot } from '../../test/support/sysroot.js';
 
 function workspace() {
   const cwd = scratchFolder();
-  const run = (...args) => runCommand(COLENDA_RUN, args, { cwd, env: { COLENDA_DATA_DIR: join(cwd, 'data') } });
+  const run = (...args) =>
+    runCommand(COLENDA_RUN, args, { cwd, env: { COLENDA_DATA_DIR: join(cwd, 'data') } });
   const read = (name) => readFileSync(join(cwd, name));
   return { cwd, run, read };
 }
@@ -64,7 +65,17 @@ describe('colenda-run <game>', () => {
 
   it('plays saved input to the same frames, and leaves no saves behind', () => {
     const { run, read, cwd } = workspace();
-    run('pacman', '--headless', '--demo', '--frames', '900', '--save-input', 'run.jsonl', '--trace', 'a.trace');
+    run(
+      'pacman',
+      '--headless',
+      '--demo',
+      '--frames',
+      '900',
+      '--save-input',
+      'run.jsonl',
+      '--trace',
+      'a.trace',
+    );
     expect(run('pacman', '--headless', '--input', 'run.jsonl', '--trace', 'b.trace').status).toBe(0);
     expect(read('b.trace').equals(read('a.trace'))).toBe(true);
     expect(existsSync(join(cwd, 'data'))).toBe(false);
@@ -115,7 +126,16 @@ describe('colenda-run replay', () => {
   function replay(text, ...options) {
     const { run, read, cwd } = workspace();
     writeFileSync(join(cwd, 'a.trace'), text);
-    const result = run('replay', 'a.trace', '--headless', '--screenshot', 'a.png', '--trace', 'b', ...options);
+    const result = run(
+      'replay',
+      'a.trace',
+      '--headless',
+      '--screenshot',
+      'a.png',
+      '--trace',
+      'b',
+      ...options,
+    );
     const corner = () => [...PNG.sync.read(read('a.png')).data.subarray(4, 7)];
     return { ...result, corner, sent: () => read('b').toString() };
   }
@@ -143,15 +163,18 @@ describe('colenda-run replay', () => {
     expect(status).toBe(1);
   });
 
-  it.each(readdirSync('test/golden').filter((name) => name.endsWith('.trace')))('draws %s exactly', (name) => {
-    const { run, read } = workspace();
-    const path = join(process.cwd(), 'test/golden', name);
-    run('replay', path, '--headless', '--screenshot', 'a.png');
-    const [drawn, golden] = [read('a.png'), readFileSync(path.replace(/trace$/, 'png'))].map(
-      (file) => PNG.sync.read(file).data,
-    );
-    const columns = (data, y) => data.subarray((y * 640 + 1) * 4, (y * 640 + 638) * 4);
-    const rows = Array.from({ length: 480 }, (_, y) => y);
-    expect(rows.filter((y) => !columns(drawn, y).equals(columns(golden, y)))).toEqual([]);
-  });
+  it.each(readdirSync('test/golden').filter((name) => name.endsWith('.trace')))(
+    'draws %s exactly',
+    (name) => {
+      const { run, read } = workspace();
+      const path = join(process.cwd(), 'test/golden', name);
+      run('replay', path, '--headless', '--screenshot', 'a.png');
+      const [drawn, golden] = [read('a.png'), readFileSync(path.replace(/trace$/, 'png'))].map(
+        (file) => PNG.sync.read(file).data,
+      );
+      const columns = (data, y) => data.subarray((y * 640 + 1) * 4, (y * 640 + 638) * 4);
+      const rows = Array.from({ length: 480 }, (_, y) => y);
+      expect(rows.filter((y) => !columns(drawn, y).equals(columns(golden, y)))).toEqual([]);
+    },
+  );
 });

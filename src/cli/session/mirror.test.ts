@@ -21,7 +21,13 @@ it.skipIf(!CHROMIUM)('--view mirrors a board, and is one more controller for it'
   const sysroot = new FakeSysroot();
   const file = join(scratchFolder(), 'game.ts');
   writeFileSync(file, GAME);
-  const { page, colorAt, digits } = await playInBrowser([file, '--board', '--sysroot', sysroot.path, '--view']);
+  const { page, colorAt, digits } = await playInBrowser([
+    file,
+    '--board',
+    '--sysroot',
+    sysroot.path,
+    '--view',
+  ]);
 
   await page.keyboard.press('0');
   await expect.poll(() => colorAt(12, 12), PATIENTLY).toBe(7);

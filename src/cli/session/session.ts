@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { type Board, openBoard } from '../../board/board.js';
+import { loadTiltSettings } from '../../board/tilt-settings.js';
 import { messageOf } from '../../drivers/errors.js';
 import type { Emulator } from '../../emulator/emulator.js';
 import type { Viewer } from '../../emulator/viewer/viewer.js';
@@ -46,7 +47,8 @@ export function runSession(options: SessionOptions, run: (session: Session) => P
     defer(() => meter.trace?.close());
     // The emulator keeps its last picture, so that a trace replays to the screenshot beside it.
     defer(() => (board ? board.close({ keepPicture: emulator !== undefined }) : hardware.close()));
-    board = await openBoard(hardware, { observer: meter, notify, padDevice: options.pad });
+    const tilt = loadTiltSettings(emulator ? 'emulator' : 'board', notify);
+    board = await openBoard(hardware, { observer: meter, notify, tilt, padDevice: options.pad });
 
     const wantsViewer = emulator ? !options.headless : options.view;
     const wantsPictures = wantsViewer || options.screenshot !== undefined || options.record !== undefined;

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { isDe1Soc } from '../../board/de1-soc/detect.js';
 import type { Hardware } from '../../board/hardware.js';
 import { ColendaError } from '../../drivers/errors.js';
-import type { Emulator } from '../../emulator/emulator.js';
+import type { Emulator, EmulatorOptions } from '../../emulator/emulator.js';
 import { notify } from '../notify.js';
 import type { TargetOptions } from '../options.js';
 
@@ -35,9 +35,7 @@ export async function openTarget(options: TargetOptions): Promise<Target> {
   return openEmulator({ profile: loadDesign(profile).profile });
 }
 
-export async function openEmulator(
-  options?: ConstructorParameters<typeof Emulator>[0],
-): Promise<Required<Target>> {
+export async function openEmulator(options?: EmulatorOptions): Promise<Required<Target>> {
   const { Emulator, emulatedHardware } = await import('./emulation.js');
   const emulator = new Emulator(options);
   return { emulator, hardware: emulatedHardware(emulator) };

@@ -1,0 +1,6 @@
+export { FolderShelf, MemoryShelf, type Shelf } from '../../src/engine/saves/shelf.js';
+export type { BusAccess, BusLog, ExecutedInstruction } from './bus-log.js';
+export { FakeBoard } from './fake-board.js';
+export { type FakeButton, FakeGame, type FakeGameOptions } from './fake-game.js';
+export type { Faults } from './faults.js';
+export { type Area, Picture } from './picture.js';
