@@ -1,0 +1,132 @@
+import type { Random } from 'colenda';
+import { CHARACTERS, Ghost, type Hunt } from './ghost.js';
+import { LEVELS, type Level } from './levels.js';
+import { Match, PELLET_POINTS, type Winner } from './match.js';
+import { Player } from './walker.js';
+
+const LIVES = 3;
+const EXTRA_LIFE_SCORE = 10_000;
+const POWER_POINTS = 50;
+const FIRST_GHOST_POINTS = 200;
+const HUNT_STEPS = 1200;
+const FRUIT_AFTER_PELLETS = 60;
+const FRUIT_STEPS = 600;
+const GULP_STEPS = 30;
+
+/** One player against four ghosts, through all the levels. */
+export class Arcade extends Match implements Hunt {
+  levelIndex = 0;
+  /** Including the one in play. */
+  lives = LIVES;
+  ghosts = this.newGhosts();
+  /** Steps until the ghosts recover. */
+  powerSteps = 0;
+  /** Steps until the fruit, which lies where Pac-Man starts, is gone. */
+  fruitSteps = 0;
+  /** While a ghost or a fruit goes down, play stands still and shows the points. */
+  gulp: { readonly points: number; steps: number } | null = null;
+  private ghostPoints = FIRST_GHOST_POINTS;
+  private huntSteps = 0;
+  private hasExtraLife = false;
+
+  constructor(readonly random: Random) {
+    super(LEVELS[0].maze);
+  }
+
+  get level(): Level {
+    return LEVELS[this.levelIndex];
+  }
+
+  /** The ghosts rest and hunt by turns. */
+  get isResting(): boolean {
+    const { restSteps } = this.level;
+    return this.huntSteps % (restSteps + HUNT_STEPS) < restSteps;
+  }
+
+  protected play(): void {
+    if (this.gulp) {
+      if (--this.gulp.steps === 0) this.gulp = null;
+      return;
+    }
+    this.countDown();
+    if (this.movePacman()) this.digestPellet();
+    if (this.phase === 'playing') {
+      for (const ghost of this.ghosts) ghost.move();
+      this.meetGhosts();
+    }
+    if (this.phase === 'playing' && !this.gulp) this.meetFruit();
+    this.awardExtraLife();
+  }
+
+  protected endRound(winner: Winner): void {
+    const isOver = winner === 'pacman' ? this.levelIndex === LEVELS.length - 1 : --this.lives === 0;
+    if (isOver) {
+      this.winner = winner;
+      return;
+    }
+    if (winner === 'pacman') {
+      this.levelIndex++;
+      this.maze = this.level.maze;
+      this.pellets = new Set(this.maze.paths);
+    }
+    this.pacman = new Player(this.maze, this.maze.pacmanStart, 'right');
+    this.ghosts = this.newGhosts();
+    this.powerSteps = this.fruitSteps = this.huntSteps = 0;
+    this.enter('ready');
+  }
+
+  private newGhosts(): Ghost[] {
+    return CHARACTERS.map((character) => new Ghost(character, this));
+  }
+
+  private countDown(): void {
+    if (this.fruitSteps > 0) this.fruitSteps--;
+    if (this.powerSteps === 0) this.huntSteps++;
+    else if (--this.powerSteps === 0) for (const ghost of this.ghosts) ghost.isEdible = false;
+  }
+
+  private digestPellet(): void {
+    const { maze } = this;
+    if (maze.paths.length - this.pellets.size === FRUIT_AFTER_PELLETS) {
+      this.fruitSteps = FRUIT_STEPS;
+      this.events.push('fruitShown');
+    }
+    if (!maze.powerCells.includes(this.pacman.nearestCell)) return;
+    this.score += POWER_POINTS - PELLET_POINTS;
+    this.powerSteps = this.level.powerSteps;
+    this.ghostPoints = FIRST_GHOST_POINTS;
+    for (const ghost of this.ghosts) ghost.frighten();
+    this.events.push('power');
+  }
+
+  private meetGhosts(): void {
+    const ghost = this.ghosts.find((other) => other.state !== 'eaten' && other.touches(this.pacman));
+    if (!ghost) return;
+    if (!ghost.isEdible) {
+      this.enter('caught');
+      return;
+    }
+    ghost.sendHome();
+    this.swallow(this.ghostPoints, 'ghostEaten');
+    this.ghostPoints *= 2;
+  }
+
+  private meetFruit(): void {
+    if (this.fruitSteps === 0 || this.pacman.nearestCell !== this.maze.pacmanStart) return;
+    this.fruitSteps = 0;
+    this.swallow(this.level.fruitPoints, 'fruitEaten');
+  }
+
+  private swallow(points: number, event: 'ghostEaten' | 'fruitEaten'): void {
+    this.score += points;
+    this.gulp = { points, steps: GULP_STEPS };
+    this.events.push(event);
+  }
+
+  private awardExtraLife(): void {
+    if (this.hasExtraLife || this.score < EXTRA_LIFE_SCORE) return;
+    this.hasExtraLife = true;
+    this.lives++;
+    this.events.push('extraLife');
+  }
+}

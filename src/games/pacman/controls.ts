@@ -1,0 +1,13 @@
+import { button, type Context, stick } from 'colenda';
+
+export const controls = {
+  pacman: stick('Pac-Man', 'tilt', 'arrows', 'gamepad1'),
+  ghost: stick('Ghost (2 players)', 'mouse', 'wasd', 'gamepad2'),
+  start: button('Start', 'KEY0', 'Space', 'Enter', 'gamepad.south'),
+  pause: button('Pause', 'KEY1', 'KeyP', 'gamepad.start'),
+  quit: button('Quit', 'KEY2', 'KeyQ', 'gamepad.north'),
+  menu: button('Menu', 'KEY3', 'Escape', 'gamepad.select'),
+};
+
+export type PacmanControls = typeof controls;
+export type PacmanContext = Context<PacmanControls>;

@@ -1,0 +1,28 @@
+import type { Direction } from 'colenda';
+import { Match, type Winner } from './match.js';
+import { DUEL_MAZE } from './mazes.js';
+import { Player } from './walker.js';
+
+/** Two players and one round: Pac-Man against a single ghost, with no power pellets. */
+export class Duel extends Match {
+  readonly ghost = new Player(DUEL_MAZE, DUEL_MAZE.ghostStart, 'down');
+
+  constructor() {
+    super(DUEL_MAZE);
+  }
+
+  protected override steerGhost(way: Direction | null): void {
+    this.ghost.steer(way);
+  }
+
+  protected play(): void {
+    this.movePacman();
+    if (this.phase === 'cleared') return;
+    this.ghost.move();
+    if (this.ghost.touches(this.pacman)) this.enter('caught');
+  }
+
+  protected endRound(winner: Winner): void {
+    this.winner = winner;
+  }
+}

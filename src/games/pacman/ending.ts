@@ -1,0 +1,77 @@
+import { type Art, COLUMNS, cut, type Scene, type Screen } from 'colenda';
+import { beatAt, drawGhost, GHOST_ART } from './actors.js';
+import bigGhost from './art/big-ghost.png?picture';
+import bigPacman from './art/big-pacman.png?picture';
+import fruit from './art/fruit.png';
+import type { PacmanContext, PacmanControls } from './controls.js';
+import { CENTER, inTurn, NARROW_CENTER } from './lettering.js';
+import type { Mode, Winner } from './match.js';
+import { menuScene } from './menu.js';
+import { BLUE, CYAN, DIM, GREY, RED, WHITE, YELLOW } from './palette.js';
+import { playScene } from './play.js';
+import { LOSE_TUNE, WIN_TUNE } from './sounds.js';
+
+export interface Result {
+  readonly mode: Mode;
+  readonly winner: Winner;
+  readonly score: number;
+  /** The best score before this one. */
+  readonly record: number;
+}
+
+const TITLES = {
+  duel: { pacman: 'PAC-MAN WINS', ghost: 'GHOST WINS' },
+  arcade: { pacman: 'YOU WIN!', ghost: 'GAME OVER' },
+};
+const portraitOf = (sheet: Art): Art =>
+  cut(sheet, { x: 0, y: 0, width: sheet.width / 2, height: sheet.height }, 2);
+const SIDES = {
+  pacman: { color: YELLOW, portrait: portraitOf(bigPacman), tune: WIN_TUNE },
+  ghost: { color: RED, portrait: portraitOf(bigGhost), tune: LOSE_TUNE },
+};
+const HINTS = ['KEY0 PLAY AGAIN', 'KEY3 MENU', 'KEY2 QUIT'];
+const DEMO_WAIT_MS = 4000;
+
+export function endingScene(
+  game: PacmanContext,
+  { mode, winner, score, record }: Result,
+): Scene<PacmanControls> {
+  const { input } = game;
+  const { color, portrait, tune } = SIDES[winner];
+  game.sound.play(tune, { urgent: true });
+  return {
+    name: `${winner} wins`,
+    update() {
+      if (input.quit.pressed) game.quit();
+      else if (input.menu.pressed) game.go(menuScene, mode);
+      else if (input.start.pressed) game.go(playScene, mode);
+    },
+    draw(screen) {
+      const beat = beatAt(game.time);
+      screen.text(TITLES[mode][winner], COLUMNS / 2, 3, color, CENTER);
+      screen.rect(4, 10, COLUMNS - 8, 1, BLUE);
+      screen.picture(portrait, 18 - portrait.width / 2, 14, { frame: beat >> 1 });
+      screen.text('SCORE', 55, 14, GREY, NARROW_CENTER);
+      screen.text(score, 55, 21, WHITE, CENTER);
+      if (score > record) screen.text('NEW BEST!', 55, 31, (beat >> 1) % 2 ? YELLOW : CYAN, NARROW_CENTER);
+      else screen.text(`HI ${record}`, 55, 31, GREY, NARROW_CENTER);
+      drawParade(screen, winner, game.time);
+      screen.rect(4, 49, COLUMNS - 8, 1, BLUE);
+      screen.text(inTurn(HINTS, game.time), COLUMNS / 2, 52, GREY, NARROW_CENTER);
+    },
+    demo: () => ({ menu: game.time > DEMO_WAIT_MS }),
+  };
+}
+
+const PARADE = { count: 8, left: 58, spacing: 72, floor: 370, hop: 36, hopMs: 220 };
+const PARADE_GHOSTS = Object.values(GHOST_ART);
+
+/** The winner's supporters jump for joy: the fruit for Pac-Man, and the other ghosts for theirs. */
+function drawParade(screen: Screen, winner: Winner, time: number): void {
+  for (let n = 0; n < PARADE.count; n++) {
+    const x = PARADE.left + n * PARADE.spacing;
+    const y = PARADE.floor - PARADE.hop * Math.abs(Math.sin(time / PARADE.hopMs - n / 2));
+    if (winner === 'pacman') screen.sprite(fruit, x, y, { frame: n });
+    else drawGhost(screen, PARADE_GHOSTS[n % PARADE_GHOSTS.length], x, y, 'up', beatAt(time));
+  }
+}

@@ -1,0 +1,8 @@
+export const CENTER = { align: 'center' } as const;
+export const NARROW = { font: 'narrow' } as const;
+export const NARROW_CENTER = { font: 'narrow', align: 'center' } as const;
+export const NARROW_RIGHT = { font: 'narrow', align: 'right' } as const;
+
+/** One of several lines that take turns in the same place. */
+export const inTurn = (lines: readonly string[], time: number): string =>
+  lines[Math.floor(time / 2000) % lines.length];

@@ -1,0 +1,55 @@
+import { pauseScene, type Scene } from 'colenda';
+import { Arcade } from './arcade.js';
+import { pilotGhost, pilotPacman } from './autopilot.js';
+import type { PacmanContext, PacmanControls } from './controls.js';
+import { Duel } from './duel.js';
+import { endingScene } from './ending.js';
+import type { Mode } from './match.js';
+import { MatchView } from './match-view.js';
+import { menuScene } from './menu.js';
+import { BLUE, YELLOW } from './palette.js';
+import { playEvents } from './sounds.js';
+
+/** After this long the demo stops dodging, so that it comes to an ending. */
+const DEMO_CAREFUL_MS = 90_000;
+
+export function playScene(game: PacmanContext, mode: Mode): Scene<PacmanControls> {
+  const { input } = game;
+  const scores = game.scores(mode);
+  const match = mode === 'arcade' ? new Arcade(game.random) : new Duel();
+  const view = new MatchView(match, scores.record);
+  const toMenu = (): void => game.go(menuScene, mode);
+  const pauseChoices = [
+    { text: 'KEY1 RESUME', button: input.pause },
+    { text: 'KEY0 RESTART', button: input.start, action: () => game.go(playScene, mode) },
+    { text: 'KEY3 MENU', button: input.menu, action: toMenu },
+    { text: 'KEY2 QUIT', button: input.quit, action: game.quit },
+  ];
+  game.digits(0);
+  playEvents(game, match);
+
+  return {
+    name: mode,
+    update() {
+      if (input.quit.pressed) return game.quit();
+      if (input.menu.pressed) return toMenu();
+      if (input.pause.pressed)
+        return game.push(pauseScene, pauseChoices, { titleColor: YELLOW, borderColor: BLUE });
+      // Alone, a player may steer with the second player's devices too.
+      const pacmanWay = input.pacman.direction ?? (mode === 'arcade' ? input.ghost.direction : null);
+      match.step(pacmanWay, input.ghost.direction);
+      playEvents(game, match);
+      game.digits(match.score);
+      const { winner, score } = match;
+      if (winner) game.go(endingScene, { mode, winner, score, record: scores.record });
+    },
+    draw: (screen) => view.draw(screen, game.time),
+    demo: () => ({
+      pacman: pilotPacman(match, game.time > DEMO_CAREFUL_MS),
+      ghost: match instanceof Duel ? pilotGhost(match, game.random) : null,
+    }),
+    leave() {
+      if (match.score > 0) scores.add(match.score);
+    },
+  };
+}
