@@ -7,7 +7,7 @@ import type { PacmanContext, PacmanControls } from './controls.js';
 import { CENTER, inTurn, NARROW_CENTER } from './lettering.js';
 import type { Mode, Winner } from './match.js';
 import { menuScene } from './menu.js';
-import { BLUE, CYAN, DIM, GREY, RED, WHITE, YELLOW } from './palette.js';
+import { BLUE, CYAN, GREY, RED, WHITE, YELLOW } from './palette.js';
 import { playScene } from './play.js';
 import { LOSE_TUNE, WIN_TUNE } from './sounds.js';
 
