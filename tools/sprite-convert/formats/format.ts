@@ -5,8 +5,8 @@ import type { Art } from '../../../src/engine/art.js';
 import { sameSize } from '../image.js';
 import { toMif } from './mif.js';
 import { type Kind, type NamedArt, nameAll } from './names.js';
-import { toTrace } from './scene.js';
 import { toAssembly, toC, toJson, toTypeScript } from './source-code.js';
+import { toTrace } from './trace.js';
 
 const WRITERS = {
   ts: { extensions: ['.ts', '.mts', '.js', '.mjs'], write: toTypeScript },

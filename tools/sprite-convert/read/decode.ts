@@ -3,6 +3,7 @@ import { ColendaError, messageOf } from '../../../src/drivers/errors.js';
 import { type Animation, type Image, type Size, sameSize, sizeText } from '../image.js';
 import { checkFrameCount, checkPixelCount, LIMITS } from '../limits.js';
 import { readBytes } from './file.js';
+import { loadSharp } from './sharp.js';
 
 /** How files start that students bring and sharp cannot read, with what to do about each. */
 const UNSUPPORTED: readonly (readonly [RegExp, string])[] = [
@@ -28,19 +29,17 @@ function explain(bytes: Buffer, error: unknown): ColendaError {
 }
 
 async function readHeader(bytes: Buffer, page = 0): Promise<Metadata> {
-  const { default: sharp } = await import('sharp');
   try {
     // The limit is checked by the caller, whose message can give the size.
-    return await sharp(bytes, { page, limitInputPixels: false }).metadata();
+    return await loadSharp()(bytes, { page, limitInputPixels: false }).metadata();
   } catch (error) {
     throw explain(bytes, error);
   }
 }
 
 async function readPixels(bytes: Buffer, header: Metadata, options: SharpOptions): Promise<Image> {
-  const { default: sharp } = await import('sharp');
   try {
-    const pipeline = sharp(bytes, options).ensureAlpha().raw();
+    const pipeline = loadSharp()(bytes, options).ensureAlpha().raw();
     // Left alone, sharp takes 16-bit colour that has a profile through Display P3.
     if (header.space === 'rgb16') pipeline.pipelineColourspace('srgb');
     const { data, info } = await pipeline.toBuffer({ resolveWithObject: true });

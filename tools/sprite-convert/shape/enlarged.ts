@@ -1,6 +1,6 @@
-import { fitsIn, type Image, type Size } from '../image.js';
+import { cut, type Image, isEmpty, type Rectangle, type Size } from '../image.js';
 import { type Edges, findEdges } from './edges.js';
-import { fitGrid, type Grid, isConvincing } from './grid.js';
+import { detailOf, evidenceFor, fitGrid, type Grid, sample } from './grid.js';
 
 export interface Search {
   /** The size of one sprite or background. */
@@ -9,55 +9,91 @@ export interface Search {
   readonly smaller: boolean;
   /** Also look for a row or column of boxes. */
   readonly strips: boolean;
-  /** The image could as well be a sheet, so only detailed art that fills the box counts. */
+  /** The image could as well be a sheet, so only large and detailed art counts. */
   readonly doubtful: boolean;
 }
 
 /** Fewer pixels than this on the longer side are stripes or squares, as in a flag, and not enlarged art. */
 const SMALLEST_ART = 6;
+/** Art of this size is so common that a plain shape on its grid is taken for it. */
+const COMMON_SIDE = 16;
 
-/** Finds the grid of pixel art that was enlarged without smoothing, by any factor. */
-export function findEnlargedArt(frames: readonly Image[], search: Search): Grid | undefined {
-  const { box, doubtful } = search;
-  const strip = search.strips ? stripSize(frames[0], box) : undefined;
-  // A blended boundary makes two edges.
-  const edges = findEdges(frames, 2 * Math.max((strip ?? box).width, (strip ?? box).height));
+// In bits of evidence.
+const PROOF = 6;
+/** Many more grids have a fractional factor than a whole one, so one of them fits by luck more often. */
+const FRACTION_PENALTY = 5;
+/** Most art is drawn to fill the box. */
+const FULL_SIZE_BONUS = 11;
+const COMMON_SIDE_BONUS = 3;
+
+/** The frames at their own size, if they are pixel art that was enlarged without smoothing, by any factor. */
+export function recoverArt(frames: readonly Image[], search: Search): Image[] | undefined {
+  const strip = search.strips ? stripSize(frames[0], search.box) : undefined;
+  const { width, height } = strip ?? search.box;
+  // A blended boundary makes two edges, and so do the margins.
+  const edges = findEdges(frames, 2 * Math.max(width, height) + 2);
   if (!edges) return undefined;
-
-  const ladder = sizesWithin(frames[0], box);
-  const full = firstFit(edges, ladder.at(-1) ?? []);
-  if (full && !doubtful) return full;
-  if (!search.smaller) return undefined;
-  // Whatever fits a grid also fits one twice as fine, so the coarsest is the art's own.
-  const small = firstFit(edges, ladder.slice(0, -1).flat());
-  if (small && Math.max(small.width, small.height) >= SMALLEST_ART && isConvincing(edges, small, 1 / 3)) {
-    return doubtful ? undefined : small;
-  }
-  const grid = full ?? (strip && fitGrid(edges, strip));
-  return grid && isConvincing(edges, grid, doubtful ? 1 / 2 : 0) ? grid : undefined;
+  const grid = chooseGrid(edges, search) ?? (strip && stripGrid(edges, strip));
+  if (grid) return frames.map((frame) => sample(frame, grid));
+  return search.smaller && !search.doubtful ? recoverInsideMargins(frames, edges, search.box) : undefined;
 }
 
-function firstFit(edges: Edges, sizes: readonly Size[]): Grid | undefined {
-  for (const size of sizes) {
-    const grid = fitGrid(edges, size);
-    if (grid) return grid;
-  }
-  return undefined;
+const longerSide = ({ width, height }: Size): number => Math.max(width, height);
+const fills = (size: Size, box: Size): boolean => size.width === box.width || size.height === box.height;
+
+function scoreOf(grid: Grid): number {
+  const bonus = longerSide(grid) === COMMON_SIDE ? COMMON_SIDE_BONUS : 0;
+  return evidenceFor(grid) + bonus - (grid.whole ? 0 : FRACTION_PENALTY);
 }
 
-/** The sizes with the image's proportions that fit in `box`: one list for each length of the limiting side. */
-function sizesWithin(image: Size, box: Size): Size[][] {
-  const wide = image.width * box.height >= image.height * box.width;
-  const [main, other] = wide ? [image.width, image.height] : [image.height, image.width];
-  return Array.from({ length: wide ? box.width : box.height }, (_, index) => {
-    const exact = (other * (index + 1)) / main;
-    const factor = main / (index + 1);
-    // Each side of an enlargement is rounded on its own.
-    return [...new Set([Math.round(exact), Math.floor(exact), Math.ceil(exact)])]
-      .filter((count) => count > 0 && Math.abs(count - exact) * factor <= Math.max(1.5, factor / 4))
-      .map((count) => (wide ? { width: index + 1, height: count } : { width: count, height: index + 1 }))
-      .filter((size) => fitsIn(size, box));
-  });
+function likeliest(grids: readonly Grid[]): Grid | undefined {
+  return grids.toSorted((a, b) => scoreOf(b) - scoreOf(a))[0];
+}
+
+function chooseGrid(edges: Edges, { box, smaller, doubtful }: Search): Grid | undefined {
+  const grids = gridsWithin(edges, box);
+  const full = grids.find((grid) => fills(grid, box));
+  const best = likeliest(grids);
+  if (!smaller || !best) return full;
+  if (doubtful) return isBeyondDoubt(best, box) ? best : undefined;
+  if (!full) return isArt(best) ? best : undefined;
+  // Art with large flat areas also fits a grid that is two or more times as coarse, and keeps its size.
+  const isCoarser = full.width % best.width === 0 && full.height % best.height === 0;
+  return !isCoarser && isArt(best) && scoreOf(best) > scoreOf(full) + FULL_SIZE_BONUS ? best : full;
+}
+
+/** As opposed to a plain shape, which many grids fit. */
+function isArt(grid: Grid): boolean {
+  const used = [grid.across.used, grid.down.used];
+  if (longerSide(grid) < SMALLEST_ART || scoreOf(grid) < PROOF) return false;
+  if (Math.min(...used) < Math.min(2, grid.width - 1, grid.height - 1)) return false;
+  return (
+    (grid.whole && longerSide(grid) === COMMON_SIDE) || (Math.max(...used) > 2 && detailOf(grid) >= 1 / 6)
+  );
+}
+
+function isBeyondDoubt(grid: Grid, box: Size): boolean {
+  const mayBeFlatCells = !fills(grid, box) && grid.across.step === box.width;
+  return isArt(grid) && detailOf(grid) >= 1 / 2 && 2 * longerSide(grid) > longerSide(box) && !mayBeFlatCells;
+}
+
+/** The grids that fit the edges, have the image's proportions, and are no larger than `box`. */
+function gridsWithin(edges: Edges, box: Size): Grid[] {
+  const [width, height] = [edges.across.length, edges.down.length];
+  const wide = width * box.height >= height * box.width;
+  const [main, other] = wide ? [width, height] : [height, width];
+  const [mainLimit, otherLimit] = wide ? [box.width, box.height] : [box.height, box.width];
+  const sizes: Size[] = [];
+  for (let count = 1; count <= mainLimit; count++) {
+    const factor = main / count;
+    const exact = other / factor;
+    for (const side of new Set([Math.round(exact), Math.floor(exact), Math.ceil(exact)])) {
+      // Each side of an enlargement is rounded on its own.
+      if (side < 1 || side > otherLimit || Math.abs(side * factor - other) > 1.5) continue;
+      sizes.push(wide ? { width: count, height: side } : { width: side, height: count });
+    }
+  }
+  return sizes.flatMap((size) => fitGrid(edges, size) ?? []);
 }
 
 function stripSize({ width, height }: Size, box: Size): Size | undefined {
@@ -65,4 +101,38 @@ function stripSize({ width, height }: Size, box: Size): Size | undefined {
   const count = Math.round(long / short);
   if (count < 2 || Math.abs(long - count * short) > count) return undefined;
   return width > height ? { ...box, width: box.width * count } : { ...box, height: box.height * count };
+}
+
+function stripGrid(edges: Edges, size: Size): Grid | undefined {
+  const grid = fitGrid(edges, size);
+  return grid && isArt(grid) && detailOf(grid) >= 1 / 2 ? grid : undefined;
+}
+
+/** Art that was enlarged and then put on a larger, transparent canvas, off the grid of its own pixels. */
+function recoverInsideMargins(frames: readonly Image[], edges: Edges, box: Size): Image[] | undefined {
+  const area = contentArea(frames, edges);
+  if (area.width <= box.width && area.height <= box.height) return undefined;
+  const shift = (found: readonly number[], start: number, length: number): Edges['across'] => ({
+    length,
+    edges: found.map((edge) => edge - start).filter((edge) => edge > 0 && edge < length),
+  });
+  const inner = {
+    across: shift(edges.across.edges, area.x, area.width),
+    down: shift(edges.down.edges, area.y, area.height),
+  };
+  const grid = likeliest(gridsWithin(inner, box));
+  if (!grid || !isArt(grid) || detailOf(grid) < 1 / 2) return undefined;
+  return frames.map((frame) => sample(cut(frame, area), grid));
+}
+
+/** Nothing changes between an image's side and the nearest edge, so its outermost line shows what lies there. */
+function contentArea(frames: readonly Image[], { across, down }: Edges): Rectangle {
+  const [{ width, height }] = frames;
+  const inset = (line: Rectangle, edge: number | undefined, side: number): number =>
+    edge !== undefined && frames.every((frame) => isEmpty(cut(frame, line))) ? edge : side;
+  const x = inset({ x: 0, y: 0, width: 1, height }, across.edges[0], 0);
+  const y = inset({ x: 0, y: 0, width, height: 1 }, down.edges[0], 0);
+  const right = inset({ x: width - 1, y: 0, width: 1, height }, across.edges.at(-1), width);
+  const bottom = inset({ x: 0, y: height - 1, width, height: 1 }, down.edges.at(-1), height);
+  return { x, y, width: right - x, height: bottom - y };
 }

@@ -1,8 +1,7 @@
-import { SPRITE_SIZE } from '../../../src/drivers/colenda/geometry.js';
+import { COLUMNS, ROWS, SPRITE_SIZE } from '../../../src/drivers/colenda/geometry.js';
 import { ColendaError } from '../../../src/drivers/errors.js';
 import { centre, fitsIn, type Image, type Size, sizeText } from '../image.js';
-import { findEnlargedArt } from './enlarged.js';
-import { sample } from './grid.js';
+import { recoverArt } from './enlarged.js';
 import { reduce, sizeToFit } from './reduce.js';
 import { cutStrip } from './sheet.js';
 
@@ -32,10 +31,10 @@ export function fitFrames(frames: readonly Image[], box: Size, fitting: Fitting)
     fitting === 'guess' && width !== height && width % SPRITE_SIZE === 0 && height % SPRITE_SIZE === 0;
   const strips = fitting === 'guess' && frames.length === 1;
   if (doubtful && strips && Math.min(width, height) === SPRITE_SIZE) return cutStrip(first, box);
+  if (doubtful && width === COLUMNS && height === ROWS) throw new AmbiguousSizeError({ width, height });
 
-  const grid = findEnlargedArt(frames, { box, smaller: fitting !== 'fill', strips, doubtful });
-  if (grid && !fitsIn(grid, box)) return cutStrip(sample(first, grid), box);
-  if (grid) return frames.map((frame) => centre(sample(frame, grid), box));
+  const art = recoverArt(frames, { box, smaller: fitting !== 'fill', strips, doubtful });
+  if (art) return fitsIn(art[0], box) ? art.map((frame) => centre(frame, box)) : cutStrip(art[0], box);
   if (doubtful) throw new AmbiguousSizeError({ width, height });
   return frames.map((frame) => centre(reduce(frame, sizeToFit(frame, box)), box));
 }

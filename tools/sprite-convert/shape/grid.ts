@@ -1,12 +1,6 @@
 import { gather, type Image, type Size } from '../image.js';
 import type { AxisEdges, Edges } from './edges.js';
 
-/** How enlarged art lies in an image: its own size, and for each of its columns and rows one that shows it. */
-export interface Grid extends Size {
-  readonly columns: readonly number[];
-  readonly rows: readonly number[];
-}
-
 /** Pixel number `n` of the art begins at `start + n * step`, give or take `slack`. */
 interface Ruler {
   readonly start: number;
@@ -14,10 +8,30 @@ interface Ruler {
   readonly slack: number;
 }
 
+export interface GridAxis extends Ruler {
+  /** Of the image. */
+  readonly length: number;
+  /** Pixels of the art. */
+  readonly count: number;
+  /** How many of the boundaries between them show as an edge. */
+  readonly used: number;
+}
+
+/** How enlarged art lies in an image. The size is the art's own. */
+export interface Grid extends Size {
+  readonly across: GridAxis;
+  readonly down: GridAxis;
+  /** Each pixel of the art became the same whole number of pixels. */
+  readonly whole: boolean;
+}
+
 type Convention = (length: number, count: number) => Ruler;
 
 /** A boundary that falls exactly between two pixels goes either way, by a tool's rounding errors. */
 const ROUNDING = 0.5 + 1e-4;
+
+/** From this factor on, the middle of an enlarged pixel is safe from drift and from a blended border. */
+const WIDE_STEP = 4;
 
 const shifted =
   (start: number): Convention =>
@@ -25,9 +39,9 @@ const shifted =
 
 /** Where tools put the boundaries when the factor is not whole. The likeliest comes first. */
 const CONVENTIONS: readonly Convention[] = [
-  // Sampling at the middle of each new pixel: browsers, Pillow, GIMP, ImageMagick.
+  // Sampling at the middle of each new pixel: browsers, Pillow, GIMP.
   shifted(0),
-  // Sampling at its corner: OpenCV, Aseprite, and most scripts.
+  // Sampling at its corner: sharp, OpenCV, and most scripts.
   shifted(0.5),
   // Drawing a rectangle for each old pixel, with its corner rounded down.
   shifted(-0.5),
@@ -36,69 +50,60 @@ const CONVENTIONS: readonly Convention[] = [
     const step = (length - 1) / Math.max(1, count - 1);
     return { start: 0.5 - step / 2, step, slack: ROUNDING };
   },
-  // Rounding the corner's place in place of cutting it off, which moves everything by half an old pixel.
-  (length, count) => ({ start: 0.5 - length / count / 2, step: length / count, slack: ROUNDING }),
+  // Fixed-point arithmetic drifts, and drawing at fractional places blends the pixel on each boundary.
+  (length, count) => {
+    const step = length / count;
+    return { start: 0, step, slack: step < WIDE_STEP ? 0 : Math.max(1, Math.min(step / 8, 3)) };
+  },
 ];
 
-/** From this factor on, the middle of an enlarged pixel is safe from drift and from a blended border. */
-const WIDE_STEP = 4;
-
-/** Fixed-point arithmetic drifts, and drawing at fractional places blends the pixel on each boundary. */
-const drifting: Convention = (length, count) => {
-  const step = length / count;
-  return { start: 0, step, slack: step < WIDE_STEP ? 0 : Math.max(1, Math.min(step / 8, 3)) };
-};
-
-function follows({ edges }: AxisEdges, count: number, { start, step, slack }: Ruler): boolean {
+function fitAxis({ length, edges }: AxisEdges, count: number, convention: Convention): GridAxis | undefined {
+  const { start, step, slack } = convention(length, count);
   let previous = 0;
+  let used = 0;
   for (const edge of edges) {
     const boundary = Math.round((edge - start) / step);
-    if (boundary < 1 || boundary >= count || Math.abs(start + boundary * step - edge) > slack) return false;
-    if (boundary === previous && slack <= ROUNDING) return false;
+    if (boundary < 1 || boundary >= count || Math.abs(start + boundary * step - edge) > slack)
+      return undefined;
+    if (boundary > previous) used++;
+    // Only a blended boundary makes two edges.
+    else if (slack <= ROUNDING) return undefined;
     previous = boundary;
   }
-  return true;
-}
-
-function middles({ length }: AxisEdges, count: number, { start, step }: Ruler): number[] {
-  return Array.from({ length: count }, (_, index) =>
-    Math.max(0, Math.min(length - 1, Math.floor(start + (index + 0.5) * step))),
-  );
+  return { start, step, slack, length, count, used };
 }
 
 /** The grid on which the image is art of `size` enlarged, if every edge lies on it. */
-export function fitGrid({ across, down }: Edges, { width, height }: Size): Grid | undefined {
-  if (width > across.length || height > down.length) return undefined;
-  for (const convention of [...CONVENTIONS, drifting]) {
-    const [x, y] = [convention(across.length, width), convention(down.length, height)];
-    if (follows(across, width, x) && follows(down, height, y)) {
-      return { width, height, columns: middles(across, width, x), rows: middles(down, height, y) };
-    }
+export function fitGrid(edges: Edges, { width, height }: Size): Grid | undefined {
+  if (width > edges.across.length || height > edges.down.length) return undefined;
+  for (const convention of CONVENTIONS) {
+    const across = fitAxis(edges.across, width, convention);
+    const down = across && fitAxis(edges.down, height, convention);
+    if (!across || !down) continue;
+    const whole = convention === CONVENTIONS[0] && Number.isInteger(across.step) && across.step === down.step;
+    return { width, height, across, down, whole };
   }
   return undefined;
 }
 
 /** The art at its own size. */
 export function sample(image: Image, grid: Grid): Image {
-  return gather(image, grid, (x, y) => grid.rows[y] * image.width + grid.columns[x]);
+  const middle = ({ start, step, length }: GridAxis, index: number): number =>
+    Math.max(0, Math.min(length - 1, Math.floor(start + (index + 0.5) * step)));
+  return gather(image, grid, (x, y) => middle(grid.down, y) * image.width + middle(grid.across, x));
 }
 
-/** Edges that land on a grid by luck less than once in 2 to this power count as proof. */
-const PROOF_BITS = 12;
-
-/**
- * Whether the image must be art of this size, and is not just a plain shape that many grids fit: luck cannot
- * explain its edges, and on each axis they use at least `detail` of the grid's boundaries.
- */
-export function isConvincing({ across, down }: Edges, grid: Size, detail: number): boolean {
+/** How well a grid explains the edges, in bits: they would all land on it by luck once in 2 to this power. */
+export function evidenceFor({ across, down }: Grid): number {
   let bits = 0;
-  for (const [{ length, edges }, count] of [
-    [across, grid.width],
-    [down, grid.height],
-  ] as const) {
-    if (edges.length < Math.max(Math.min(2, count - 1), detail * (count - 1))) return false;
-    const used = Math.min(edges.length, count - 1);
-    for (let edge = 1; edge <= used; edge++) bits += Math.log2((length - edge) / (count - edge));
+  for (const { length, count, used, slack } of [across, down]) {
+    const leeway = slack > ROUNDING ? 2 * slack : 1;
+    for (let edge = 1; edge <= used; edge++) bits += Math.log2((length - edge) / (count - edge) / leeway);
   }
-  return bits >= PROOF_BITS;
+  return bits;
+}
+
+/** The share of the grid's boundaries that show. */
+export function detailOf({ across, down }: Grid): number {
+  return (across.used + down.used) / Math.max(1, across.count + down.count - 2);
 }

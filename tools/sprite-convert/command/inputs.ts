@@ -1,0 +1,69 @@
+import { readdirSync, type Stats, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { ColendaError } from '../../../src/drivers/errors.js';
+import { ART_EXTENSIONS } from '../read/extensions.js';
+import { naming } from '../read/file.js';
+
+/** Pictures that cannot be read are listed too, so that they are reported and not silently left out. */
+const CANDIDATE = new RegExp(`\\.(${ART_EXTENSIONS}|json|bmp|heic)$`, 'i');
+
+/** What is wrong with a path that cannot be examined is said when it is read. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The same for every path that leads to one file, through links or in another letter case. */
+export function identityOf(path: string): string {
+  try {
+    const { dev, ino } = statSync(path, { bigint: true });
+    return `${dev}:${ino}`;
+  } catch {
+    return resolve(path);
+  }
+}
+
+/** The files under a folder that may be art, in no order. Hidden ones, and links to folders, are left out. */
+export function candidatesIn(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.name.startsWith('.') || entry.name === 'node_modules') return [];
+    if (entry.isDirectory()) return candidatesIn(path);
+    return CANDIDATE.test(entry.name) ? [path] : [];
+  });
+}
+
+/** Puts `walk2` before `walk10`, and gives the same order on every machine. */
+function sortByName(paths: readonly string[]): string[] {
+  const keyOf = (path: string): string =>
+    `${path.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(20, '0'))}\0${path}`;
+  return paths
+    .map((path) => ({ path, key: keyOf(path) }))
+    .sort((a, b) => (a.key < b.key ? -1 : 1))
+    .map(({ path }) => path);
+}
+
+/** A sheet stands for its image, and other JSON is not art. */
+async function artIn(folder: string, outputs: readonly string[]): Promise<string[]> {
+  const candidates = await naming(folder, () => candidatesIn(folder));
+  const skipped = new Set(outputs.map(identityOf));
+  for (const path of candidates.filter((candidate) => /\.json$/i.test(candidate))) {
+    if (skipped.has(identityOf(path))) continue;
+    const { imageOfSheet } = await import('../read/aseprite.js');
+    skipped.add(identityOf((await naming(path, () => imageOfSheet(path))) ?? path));
+  }
+  const art = candidates.filter((path) => !skipped.has(identityOf(path)));
+  if (art.length === 0) throw new ColendaError(`${folder}: has no art in it: check the path.`);
+  return sortByName(art);
+}
+
+/** The files to convert: those that were named, and the art in the folders that were, apart from `outputs`. */
+export async function listFiles(inputs: readonly string[], outputs: readonly string[]): Promise<string[]> {
+  const lists: string[][] = [];
+  for (const input of inputs)
+    lists.push(statOf(input)?.isDirectory() ? await artIn(input, outputs) : [input]);
+  return lists.flat();
+}

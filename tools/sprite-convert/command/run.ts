@@ -1,0 +1,75 @@
+import { availableParallelism } from 'node:os';
+import type { Art } from '../../../src/engine/art.js';
+import { printable, reportError } from '../command-errors.js';
+import { type ConvertOptions, convertFile } from '../convert.js';
+import { formatArt } from '../formats/format.js';
+import { previewPng, previewText } from '../preview.js';
+import { listFiles } from './inputs.js';
+import type { Job } from './options.js';
+import { checkOutputs, writeOutput } from './outputs.js';
+import { Progress } from './progress.js';
+
+export const COMMAND = 'colenda-sprite';
+
+/** sharp decodes on Node's four pool threads, while this one shapes what is ready. */
+const FILES_AT_ONCE = Math.min(4, availableParallelism() + 1);
+
+export function outputsOf({ output, preview }: Job): string[] {
+  return [output, preview].filter((path) => path !== undefined);
+}
+
+/** Converts and writes everything or, having reported each bad file, nothing. Returns whether it wrote. */
+export async function runJob(job: Job, onFile?: (path: string) => void): Promise<boolean> {
+  const files = await listFiles(job.inputs, outputsOf(job));
+  const sources: string[] = [];
+  const noteSource = (path: string): void => {
+    sources.push(path);
+    onFile?.(path);
+  };
+  const progress = job.quiet ? undefined : new Progress(files.length, process.stderr);
+  const outcomes = await convertAll(files, { ...job.options, onFile: noteSource }, progress);
+  const arts: Art[] = [];
+  for (const outcome of outcomes) {
+    if (outcome.status === 'fulfilled') arts.push(outcome.value);
+    else reportError(COMMAND, outcome.reason);
+  }
+  if (arts.length < files.length) return false;
+
+  const text = formatArt(arts, job.format);
+  await checkOutputs(outputsOf(job), sources);
+  if (job.preview !== undefined) await writeOutput(job.preview, await previewPng(arts));
+  if (job.output === undefined) await new Promise((written) => process.stdout.write(text, written));
+  else await writeOutput(job.output, text);
+  if (!job.quiet) show(arts, job);
+  return true;
+}
+
+async function convertAll(
+  files: readonly string[],
+  options: ConvertOptions,
+  progress: Progress | undefined,
+): Promise<PromiseSettledResult<Art>[]> {
+  const outcomes: PromiseSettledResult<Art>[] = [];
+  const queue = files.entries();
+  const work = async (): Promise<void> => {
+    for (const [index, file] of queue) {
+      [outcomes[index]] = await Promise.allSettled([convertFile(file, options)]);
+      progress?.advance();
+    }
+  };
+  await Promise.all(Array.from({ length: FILES_AT_ONCE }, work));
+  progress?.finish();
+  return outcomes;
+}
+
+function show(arts: readonly Art[], { output, options, watch }: Job): void {
+  const { stderr, env } = process;
+  if (stderr.isTTY && !env.NO_COLOR) {
+    // Terminals seldom say that they have true colour, and hardly any but this one lacks it.
+    const trueColor = env.TERM_PROGRAM !== 'Apple_Terminal';
+    stderr.write(previewText(arts, { columns: stderr.columns || 80, trueColor }));
+  }
+  if (output === undefined || !(stderr.isTTY || watch)) return;
+  const count = arts.reduce((sum, art) => sum + art.frames.length, 0);
+  stderr.write(`Wrote ${count} ${options.as}${count === 1 ? '' : 's'} to ${printable(output)}\n`);
+}

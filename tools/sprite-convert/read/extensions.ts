@@ -1,0 +1,2 @@
+/** The files that are art by their name alone, as part of a regular expression. types/ declares the same. */
+export const ART_EXTENSIONS = 'png|gif|webp|jpe?g|svg|tiff?|avif|pixil|piskel';
