@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { createContext, Script } from 'node:vm';
-import { ColendaError, codeOf } from '../../drivers/errors.js';
+import { ColendaError } from '../../drivers/errors.js';
 import { packagePath } from '../../drivers/package-path.js';
 import type { Game } from '../../engine/game.js';
 import { compileGame, watchGame } from './compile.js';
@@ -45,7 +45,8 @@ export class UserGame implements GameSource {
       const timeout = debuggerUrl() ? undefined : MAX_FRAME_SECONDS * 1000;
       this.call.runInContext(this.sandbox, { timeout, displayErrors: false });
     } catch (error) {
-      if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+      // That error belongs to the other context, so it is no instance of this one's Error.
+      if (Object(error).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
       throw new ColendaError(
         `One frame took over ${MAX_FRAME_SECONDS} seconds: look for a loop that never ends.`,
       );
