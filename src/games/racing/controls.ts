@@ -1,0 +1,30 @@
+import { anyOf, type Button, button, type Context, type Scene } from 'colenda';
+import type { Move } from './driver.js';
+
+/** The pad's buttons, and the keys Back (158), Menu (139) and Home (172), are the original cabinet's. */
+export const controls = {
+  left1: button('P1 left', 'tilt.left', 'ArrowLeft', 'gamepad1.left', 'pad.0'),
+  right1: button('P1 right', 'tilt.right', 'ArrowRight', 'gamepad1.right', 'pad.1'),
+  skill1: button('P1 skill', 'KEY0', 'Space', 'gamepad1.south', 'BrowserBack'),
+  left2: button('P2 left', 'mouse.left', 'KeyA', 'gamepad2.left', 'pad.3'),
+  right2: button('P2 right', 'mouse.right', 'KeyD', 'gamepad2.right', 'pad.4'),
+  skill2: button('P2 skill', 'MouseLeft', 'KeyF', 'gamepad2.south', 'ContextMenu'),
+  start: button('Start', 'Enter', 'pad.2'),
+  pause: button('Pause', 'KEY1', 'KeyP', 'gamepad.start', 'BrowserHome'),
+  restart: button('Restart, when paused', 'KEY2', 'KeyR', 'gamepad.north'),
+  menu: button('Menu', 'KEY3', 'Escape', 'gamepad.select'),
+};
+
+export type Game = Context<typeof controls>;
+export type GameScene = Scene<typeof controls>;
+export type Seat = Readonly<Record<Move, Button>>;
+
+export function seatsOf({ input }: Game): readonly [Seat, Seat] {
+  return [
+    { left: input.left1, right: input.right1, skill: input.skill1 },
+    { left: input.left2, right: input.right2, skill: input.skill2 },
+  ];
+}
+
+/** The lab's board has no start button, so either skill button also starts and chooses. */
+export const confirmOf = ({ input }: Game): Button => anyOf(input.start, input.skill1, input.skill2);

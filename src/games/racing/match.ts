@@ -1,0 +1,103 @@
+import { anyOf, type Button, type Screen, STEP_MS, Timers } from 'colenda';
+import { type Game, type Seat, seatsOf } from './controls.js';
+import { type Card, drawDashboard } from './dashboard.js';
+import { Driver, type Move, RIVAL } from './driver.js';
+import { type Player, Race, type RaceEvent, TICK_MS } from './race.js';
+import { Roads } from './roads.js';
+import { playEvent } from './sounds.js';
+
+/** How many people play. With one, the computer drives the second car. */
+export type Humans = 1 | 2;
+
+const DIGITS_SWAP_MS = 1500;
+const COMPUTER_PRESS_TICKS = 2;
+
+/** A race with its players, picture and sound. It lasts from the ready screen to the game over screen. */
+export class Match {
+  readonly race: Race;
+  readonly roads: Roads;
+  readonly cards: readonly Card[];
+  isRecord = false;
+  private readonly clock = new Timers();
+  private readonly ticker = this.clock.every(TICK_MS, () => this.race.tick());
+  private readonly seats: readonly Seat[];
+  private readonly startButton: Button;
+  private readonly computer: Driver | undefined;
+  private computerPress: { readonly move: Move; readonly until: number } | undefined;
+
+  constructor(
+    private readonly game: Game,
+    readonly humans: Humans,
+  ) {
+    this.race = new Race(game.random, (event) => this.announce(event));
+    this.roads = new Roads(this.race);
+    this.seats = seatsOf(game).slice(0, humans);
+    this.startButton = anyOf(game.input.start, game.input.pause);
+    this.computer =
+      humans === 1 ? new Driver(this.race, this.race.players[1], game.random, RIVAL) : undefined;
+    this.cards = this.race.players.map(({ index }) => ({
+      name: index < humans ? `P${index + 1}` : 'CPU',
+      isHeld: (move) => this.seats[index]?.[move].held ?? this.isComputerHolding(move),
+    }));
+  }
+
+  /** One step. Once the race is over, only its picture still moves. */
+  update(): void {
+    if (!this.race.isOver) {
+      this.drive();
+      this.clock.advance(STEP_MS);
+    }
+    this.roads.update(this.ticker.progress);
+  }
+
+  /** Acts on the buttons at once, without waiting for a tick. */
+  private drive(): void {
+    const { race } = this;
+    const pressing: Player[] = [];
+    const computerMove = this.computer?.decide();
+    if (computerMove) this.computerPress = { move: computerMove, until: race.ticks + COMPUTER_PRESS_TICKS };
+    for (const player of race.players) {
+      const seat: Seat | undefined = this.seats[player.index];
+      if (seat?.left.repeated ?? computerMove === 'left') race.steer(player, 'left');
+      if (seat?.right.repeated ?? computerMove === 'right') race.steer(player, 'right');
+      if (seat?.skill.pressed ?? computerMove === 'skill') pressing.push(player);
+    }
+    race.pressSkill(pressing);
+  }
+
+  /** The digits show a player's number and score, each in turn. The pad's LCD follows the item panel. */
+  showStatus(time: number): void {
+    const { index, score } = this.race.players[Math.floor(time / DIGITS_SWAP_MS) % 2];
+    this.game.digits(`${index + 1}${String(Math.min(score, 99_999)).padStart(5)}`);
+    this.game.panel(this.race.item?.color ?? 'logo');
+  }
+
+  draw(screen: Screen): void {
+    this.roads.draw(screen);
+    drawDashboard(screen, this.race, this.cards, this.startButton.held);
+  }
+
+  saveScores(): void {
+    const scores = this.race.players.slice(0, this.humans).map(({ score }) => score);
+    const places = scores.filter((score) => score > 0).map((score) => this.game.scores().add(score));
+    this.isRecord = places.includes(1);
+  }
+
+  private isComputerHolding(move: Move): boolean {
+    const press = this.computerPress;
+    return press?.move === move && this.race.ticks < press.until && !this.race.isOver;
+  }
+
+  private announce(event: RaceEvent): void {
+    playEvent(this.game.sound, event);
+    this.roads.show(event);
+    this.game.log(`tick ${this.race.ticks}: ${describe(event)}`);
+  }
+}
+
+function describe(event: RaceEvent): string {
+  if (event.type === 'level') return `level ${event.level + 1}`;
+  if (event.type === 'item') return `${event.color} item`;
+  const { index, lane, health, score } = event.player;
+  return `P${index + 1} ${event.type} (lane ${lane}, health ${health}, score ${score})`;
+}

@@ -1,0 +1,142 @@
+import { anyOf, COLUMNS, isDemoPress, Menu, ROWS, rgb, type Screen } from 'colenda';
+import title from './art/title.png?picture';
+import { confirmOf, type Game, type GameScene } from './controls.js';
+import { itemIcons } from './dashboard.js';
+import {
+  CENTRED,
+  GOLD,
+  INK,
+  ITEM_LOOKS,
+  MUTED,
+  NARROW,
+  PLAYER_COLORS,
+  RIGHT,
+  UNLIT,
+  WHITE,
+} from './palette.js';
+import { ITEM_COLORS } from './race.js';
+import { readyScene } from './race-scenes.js';
+
+const CENTRE = COLUMNS / 2;
+const HINTS = ['TILT ←→ OR KEY3', 'KEY0 TO CHOOSE'];
+const HINT_MS = 2000;
+const DEMO_WAIT_MS = 2000;
+
+/** One choice shows at a time, so that the pad's left, right and start buttons are enough to work it. */
+export function menuScene(game: Game): GameScene {
+  const { input, sound } = game;
+  const items = [
+    { label: '1 PLAYER', choose: () => game.go(readyScene, 1) },
+    { label: '2 PLAYERS', choose: () => game.go(readyScene, 2) },
+    { label: 'HELP', choose: () => game.push(pagesScene, 'help', HELP_PAGES) },
+    { label: 'SCORES', choose: () => game.push(pagesScene, 'scores', [scoresPage(game.scores().best)]) },
+    { label: 'QUIT', choose: () => game.quit() },
+  ];
+  const menu = new Menu(items, {
+    up: anyOf(input.left1, input.restart),
+    down: anyOf(input.right1, input.menu),
+    choose: confirmOf(game),
+    sound,
+  });
+  game.digits(game.scores().record);
+  game.panel('logo');
+  return {
+    name: 'menu',
+    update: () => menu.update(),
+    draw(screen) {
+      const nudge = Math.floor(game.time / 400) % 2;
+      screen.picture(title, 0, 0);
+      screen.text(items[menu.index].label, CENTRE, 47, WHITE, { align: 'center' });
+      screen.text('◀', 6 - nudge, 47, GOLD);
+      screen.text('▶', 71 + nudge, 47, GOLD);
+      screen.text(HINTS[Math.floor(game.time / HINT_MS) % HINTS.length], CENTRE, 54, MUTED, CENTRED);
+    },
+    demo: () => ({ skill1: game.time > DEMO_WAIT_MS && isDemoPress(game.time) }),
+  };
+}
+
+interface Page {
+  readonly heading: string;
+  draw(screen: Screen): void;
+}
+
+function pagesScene(game: Game, name: string, pages: readonly Page[]): GameScene {
+  const next = anyOf(confirmOf(game), game.input.right1);
+  let index = 0;
+  return {
+    name,
+    update() {
+      if (game.input.menu.pressed || (next.pressed && index === pages.length - 1)) game.pop();
+      else if (next.pressed) index++;
+    },
+    draw(screen) {
+      screen.rect(0, 0, COLUMNS, ROWS, INK);
+      screen.rect(0, 0, COLUMNS, 9, rgb(3, 0, 3));
+      for (let column = 0; column < COLUMNS; column += 4) screen.rect(column, 9, 2, 1, rgb(6, 6, 6));
+      screen.text(pages[index].heading, CENTRE, 2, GOLD, { align: 'center' });
+      pages[index].draw(screen);
+      screen.rect(0, 53, COLUMNS, 7, UNLIT);
+      screen.text(index < pages.length - 1 ? 'KEY0 NEXT' : 'KEY0 BACK', CENTRE, 54, MUTED, CENTRED);
+    },
+  };
+}
+
+function controlsPage(heading: string, lines: readonly (readonly [what: string, how: string])[]): Page {
+  return {
+    heading,
+    draw(screen) {
+      lines.forEach(([what, how], n) => {
+        screen.text(what, 2, 13 + 8 * n, PLAYER_COLORS[n >> 1] ?? MUTED, NARROW);
+        screen.text(how, COLUMNS - 2, 13 + 8 * n, WHITE, RIGHT);
+      });
+    },
+  };
+}
+
+const ITEM_HELP = {
+  red: 'DROP A ROCK\nON YOUR RIVAL',
+  green: 'PRESS 5 TIMES\nTO HEAL',
+  blue: 'CLEAR YOUR\nOWN ROAD',
+};
+
+const HELP_PAGES: readonly Page[] = [
+  controlsPage('BOARD', [
+    ['P1 STEER', 'TILT'],
+    ['P1 SKILL', 'KEY0'],
+    ['P2 STEER', 'MOUSE'],
+    ['P2 SKILL', 'CLICK'],
+    ['PAUSE', 'KEY1'],
+  ]),
+  controlsPage('KEYBOARD', [
+    ['P1 STEER', '← →'],
+    ['P1 SKILL', 'SPACE'],
+    ['P2 STEER', 'A D'],
+    ['P2 SKILL', 'F'],
+    ['PAUSE', 'P'],
+  ]),
+  {
+    heading: 'SKILL ITEMS',
+    draw(screen) {
+      ITEM_COLORS.forEach((color, frame) => {
+        const row = 12 + 14 * frame;
+        screen.rect(2, row, 15, 11, ITEM_LOOKS[color].color);
+        screen.picture(itemIcons, 5, row + 2, { frame });
+        ITEM_HELP[color].split('\n').forEach((line, n) => {
+          screen.text(line, 21, row + 6 * n, n === 0 ? WHITE : MUTED, NARROW);
+        });
+      });
+    },
+  },
+];
+
+function scoresPage(best: readonly number[]): Page {
+  return {
+    heading: 'BEST SCORES',
+    draw(screen) {
+      for (let n = 0; n < 5; n++) {
+        screen.text(`${n + 1}.`, 16, 13 + 8 * n, MUTED);
+        screen.text(best[n] ?? '---', 64, 13 + 8 * n, n === 0 ? GOLD : WHITE, { align: 'right' });
+      }
+    },
+  };
+}

@@ -1,0 +1,106 @@
+import { anyOf, drawDialog, pauseScene } from 'colenda';
+import { confirmOf, type Game, type GameScene } from './controls.js';
+import { Driver, SHOW_OFF } from './driver.js';
+import { type Humans, Match } from './match.js';
+import { menuScene } from './menu-scenes.js';
+import { DIALOG, GOLD, PLAYER_COLORS } from './palette.js';
+import { FINISH_TUNE, START_TUNE } from './sounds.js';
+
+/** The crash is seen first, and a player who is still hammering the skill button does not skip the result. */
+const RESULT_DELAY_MS = 1200;
+const DEMO_READING_MS = 1500;
+
+export function readyScene(game: Game, humans: Humans): GameScene {
+  const match = new Match(game, humans);
+  const start = anyOf(confirmOf(game), game.input.pause);
+  const lines =
+    humans === 1
+      ? ['TILT ←→ TO DODGE', 'KEY0 USES ITEMS', 'KEY1 PAUSES', 'KEY0 TO START']
+      : ['P1 TILT + KEY0', 'P2 MOUSE + CLICK', 'KEY1 PAUSES', 'KEY0 TO START'];
+  return {
+    name: 'ready',
+    update() {
+      match.showStatus(game.time);
+      if (start.pressed) game.go(runningScene, match);
+      else if (game.input.menu.pressed) game.go(menuScene);
+    },
+    draw(screen) {
+      match.draw(screen);
+      match.roads.preload(screen);
+      drawDialog(screen, 'READY?', lines, DIALOG);
+    },
+    demo: () => ({ skill1: game.time > DEMO_READING_MS }),
+  };
+}
+
+function runningScene(game: Game, match: Match): GameScene {
+  const { race, roads } = match;
+  const pause = anyOf(game.input.pause, game.input.start, game.input.menu);
+  const demoDriver = new Driver(race, race.players[0], game.random, SHOW_OFF);
+  game.sound.play(START_TUNE, { urgent: true });
+  return {
+    name: 'running',
+    update() {
+      if (race.isOver) return game.go(gameOverScene, match);
+      if (pause.pressed) return game.push(pausedScene, match);
+      match.update();
+      match.showStatus(game.time);
+    },
+    draw(screen) {
+      match.draw(screen);
+      roads.preload(screen);
+    },
+    demo() {
+      const move = demoDriver.decide();
+      return { left1: move === 'left', right1: move === 'right', skill1: move === 'skill' };
+    },
+    leave: () => match.saveScores(),
+  };
+}
+
+function pausedScene(game: Game, match: Match): GameScene {
+  const { pause, start, restart, menu } = game.input;
+  const dialog = pauseScene(
+    game,
+    [
+      { text: 'KEY1 RESUME', button: anyOf(pause, start) },
+      { text: 'KEY2 RESTART', button: restart, action: () => game.go(readyScene, match.humans) },
+      { text: 'KEY3 MENU', button: menu, action: () => game.go(menuScene) },
+    ],
+    DIALOG,
+  );
+  return {
+    ...dialog,
+    name: 'paused',
+    update() {
+      match.showStatus(game.time);
+      dialog.update?.();
+    },
+  };
+}
+
+function gameOverScene(game: Game, match: Match): GameScene {
+  const { winner } = match.race;
+  const again = anyOf(confirmOf(game), game.input.restart);
+  const title = winner ? `${match.cards[winner.index].name} WINS!` : 'A DRAW!';
+  const style = { ...DIALOG, titleColor: winner ? PLAYER_COLORS[winner.index] : GOLD };
+  const record = match.isRecord ? '★ NEW RECORD ★' : `RECORD ${game.scores().record}`;
+  const lines = [record, 'KEY0 RACE AGAIN', 'KEY3 MENU', 'KEY1 LEAVE'];
+  game.log(title);
+  game.after(RESULT_DELAY_MS / 2, () => game.sound.play(FINISH_TUNE, { urgent: true }));
+  return {
+    name: 'game over',
+    update() {
+      match.showStatus(game.time);
+      match.update();
+      if (game.input.pause.pressed) game.quit();
+      else if (game.input.menu.pressed) game.go(menuScene);
+      else if (again.pressed && game.time > RESULT_DELAY_MS) game.go(readyScene, match.humans);
+    },
+    draw(screen) {
+      match.draw(screen);
+      if (game.time > RESULT_DELAY_MS) drawDialog(screen, title, lines, style);
+    },
+    demo: () => ({ menu: game.time > RESULT_DELAY_MS + 2 * DEMO_READING_MS }),
+  };
+}

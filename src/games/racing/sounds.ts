@@ -1,0 +1,26 @@
+import { type Tone, tone, tune } from 'colenda';
+import type { Game } from './controls.js';
+import type { RaceEvent } from './race.js';
+
+const MOVES = [
+  { left: tone(262, 50), right: tone(294, 50) },
+  { left: tone(330, 50), right: tone(349, 50) },
+];
+
+const EFFECTS: Partial<Record<RaceEvent['type'], readonly Tone[]>> = {
+  item: [tone(659, 120)],
+  attack: [tone(523, 150)],
+  heal: [tone(784, 200)],
+  clear: [tone(659, 90), tone(988, 140)],
+  crash: [tone(147, 120), tone(98, 220)],
+};
+
+export const START_TUNE = tune('G4 - G4 - G5:3', 70);
+export const FINISH_TUNE = tune('-:2 C5 E5 G5 C6:2 G5 C6:4', 110);
+
+/** Moves wait their turn. Every other sound drops those that are waiting. */
+export function playEvent(sound: Game['sound'], event: RaceEvent): void {
+  const effect = EFFECTS[event.type];
+  if (effect) sound.play(effect, { urgent: true });
+  if (event.type === 'left' || event.type === 'right') sound.play(MOVES[event.player.index][event.type]);
+}
