@@ -26,7 +26,7 @@ export {
 } from './controls/controls.js';
 export type { Button, DemoInput, Input, Stick } from './controls/input.js';
 export type { ButtonSource, StickSource } from './controls/sources.js';
-export type { ArtOptions, Screen } from './draw/screen.js';
+export type { ArtOptions, Screen, SpriteOptions } from './draw/screen.js';
 export { mix } from './draw/scroll.js';
 export { type TextStyle, textWidth } from './draw/text.js';
 export {

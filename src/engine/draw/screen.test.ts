@@ -155,6 +155,34 @@ describe('sprites', () => {
     expect((await show((screen) => screen.sprite(ship, 53, 50))).sent).toBe(0);
   });
 
+  it('show only what lies inside their clip', async () => {
+    const show = await openScreen();
+    const art = noise(1, 30, 30);
+    const clip = { x: 100, y: 50, width: 25, height: 12 };
+    const inside = (n) => n % 640 >= 100 && n % 640 < 125 && n >= 50 * 640 && n < 62 * 640;
+    for (const x of [60, 85, 98, 110, 125]) {
+      const { pixels } = await show((screen) => screen.sprite(art, x, 41, { clip }));
+      const expected = paint([{ art, x, y: 41 }]).map((color, n) => (inside(n) ? color : BLACK));
+      expect(firstDifference(pixels, expected)).toBeNull();
+    }
+  });
+
+  it('redraw only what differs when many change picture at once', async () => {
+    const show = await openScreen();
+    const blinking = (color) =>
+      artOf(20, 19, ...[0, 1].map((eye) => (x, y) => (x === eye && y === 5 ? WHITE : color)));
+    const crowd = [1, 2, 3, 4, 5, 6, 7, 8].map(blinking);
+    const draw = (frame) => (screen) => {
+      for (const [n, art] of crowd.entries()) screen.sprite(art, 50 + 30 * n, 50, { frame });
+    };
+    await show(draw(0));
+    const { sent, at } = await show(draw(1));
+    expect(sent).toBeLessThan(800);
+    expect(crowd.map((_, n) => [at(50 + 30 * n, 55), at(51 + 30 * n, 55)])).toEqual(
+      crowd.map((_, n) => [n + 1, WHITE]),
+    );
+  });
+
   it('can be cut from a sheet and recoloured', async () => {
     const show = await openScreen();
     const sheet = artOf(30, 10, (x) => [RED, GREEN, BLUE][Math.floor(x / 10)]);

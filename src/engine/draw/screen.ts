@@ -20,6 +20,11 @@ import { type Figure, figureOf } from './tiles.js';
 
 export interface ArtOptions extends FrameChoice, Orientation {}
 
+export interface SpriteOptions extends ArtOptions {
+  /** Shows only what lies inside this part of the screen, in pixels: for a doorway or a window. */
+  readonly clip?: Rect;
+}
+
 /**
  * What a game draws on. Every frame starts empty, and only what differs from the last one reaches the GPU.
  *
@@ -48,7 +53,7 @@ export interface Screen {
 
   // In pixels: 640 x 480.
   /** Art of any size by its top left corner. Each 20 x 20 pixels take one of the 31 registers. */
-  sprite(art: Art, x: number, y: number, options?: ArtOptions): void;
+  sprite(art: Art, x: number, y: number, options?: SpriteOptions): void;
   /** Sends every frame of the art to sprite memory as the bus has room, so that showing it later costs nothing. */
   preload(art: Art, orientation?: Orientation): void;
   /** Small text made of sprites. */
@@ -68,6 +73,15 @@ const BLACK = 0;
 function whole(field: string, value: number): number {
   if (!Number.isFinite(value)) throw new RangeError(`${field} must be a number, got ${value}`);
   return Math.round(value);
+}
+
+function wholeRect({ x, y, width, height }: Rect): Rect {
+  return {
+    x: whole('x', x),
+    y: whole('y', y),
+    width: whole('width', width),
+    height: whole('height', height),
+  };
 }
 
 /** Collects a frame between `begin` and `commit`, and gives it to the GPU driver. */
@@ -141,13 +155,7 @@ export class GpuScreen implements Screen {
 
   scroll(art: Art, area: Rect, axis: 'x' | 'y', offset: number, options: ArtOptions = NO_OPTIONS): void {
     whole('offset', offset);
-    const blocks = {
-      x: whole('x', area.x),
-      y: whole('y', area.y),
-      width: whole('width', area.width),
-      height: whole('height', area.height),
-    };
-    pasteScrolled(this.blocks, this.figure(art, options).bitmap, blocks, axis, offset);
+    pasteScrolled(this.blocks, this.figure(art, options).bitmap, wholeRect(area), axis, offset);
   }
 
   text(
@@ -160,8 +168,9 @@ export class GpuScreen implements Screen {
     drawText(this.blocks, String(text), whole('column', column), whole('row', row), checkColor(color), style);
   }
 
-  sprite(art: Art, x: number, y: number, options: ArtOptions = NO_OPTIONS): void {
-    this.sprites.add(this.figure(art, options), whole('x', x), whole('y', y));
+  sprite(art: Art, x: number, y: number, options: SpriteOptions = NO_OPTIONS): void {
+    const clip = options.clip && wholeRect(options.clip);
+    this.sprites.add(this.figure(art, options), whole('x', x), whole('y', y), clip);
   }
 
   preload(art: Art, orientation: Orientation = NO_OPTIONS): void {

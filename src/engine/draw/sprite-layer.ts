@@ -39,14 +39,15 @@ export class SpriteLayer {
     this.expected.push(figure);
   }
 
-  add(figure: Figure, left: number, top: number): void {
+  add(figure: Figure, left: number, top: number, clip?: Rect): void {
     for (const part of figure.tiles) {
       const x = left + part.x;
       const y = top + part.y;
       const { bounds } = part.tile;
       if (x + bounds.x >= SCREEN_WIDTH || x + bounds.x + bounds.width <= 0) continue;
       if (y + bounds.y >= SCREEN_HEIGHT || y + bounds.y + bounds.height <= 0) continue;
-      const placement = x < 0 || y < 0 ? clipped(part.tile, x, y) : { tile: part.tile, x, y };
+      const tile = clip ? masked(part.tile, { ...clip, x: clip.x - x, y: clip.y - y }) : part.tile;
+      const placement = x < 0 || y < 0 ? clipped(tile, x, y) : { tile, x, y };
       if (!placement.tile.isEmpty) this.placements.push(placement);
     }
   }
@@ -88,6 +89,15 @@ export class SpriteLayer {
       this.placements[index] = blended[n];
     });
   }
+}
+
+/** The part of a tile that lies within `area`. It stays in place, so that little changes as the tile slides. */
+function masked(tile: Tile, { x, y, width, height }: Rect): Tile {
+  const [left, top] = [Math.max(0, x), Math.max(0, y)];
+  const [right, bottom] = [Math.min(SPRITE_SIZE, x + width), Math.min(SPRITE_SIZE, y + height)];
+  if (left === 0 && top === 0 && right === SPRITE_SIZE && bottom === SPRITE_SIZE) return tile;
+  const inside = crop(tile.bitmap, left, top, Math.max(0, right - left), Math.max(0, bottom - top));
+  return new Tile(crop(inside, -left, -top, SPRITE_SIZE, SPRITE_SIZE), true);
 }
 
 /** The GPU has no negative coordinates, so the picture slides within a sprite that stays at the edge. */

@@ -6,6 +6,8 @@ import type { Tile } from './tiles.js';
 
 const CLEAR_ROW = new Uint16Array(SPRITE_SIZE).fill(TRANSPARENT);
 const NONE = -1;
+/** With this many instructions waiting, a whole new picture could push the frame past the blanking interval. */
+const BUSY_PENDING = 300;
 
 /**
  * Sprite memory as a cache of tiles, least recently used first out.
@@ -26,7 +28,8 @@ export class SpriteSlots {
     this.frame++;
     let missing = false;
     for (const { tile } of wanted) missing = !this.touch(tile) || missing;
-    if (missing && !wanted.every(({ tile }) => this.hold(tile))) this.repack(wanted.map(({ tile }) => tile));
+    if (missing && !wanted.every(({ tile }) => this.demand(tile)))
+      this.repack(wanted.map(({ tile }) => tile));
   }
 
   /** Adds a tile to the frame, unless there is no room or it would take more than `budget` instructions. */
@@ -40,6 +43,14 @@ export class SpriteSlots {
 
   slotOf(tile: Tile): number {
     return this.slotByKey.get(tile.key) ?? NONE;
+  }
+
+  /** On a busy frame the tile replaces its closest likeness, such as the last frame of its own animation. */
+  private demand(tile: Tile): boolean {
+    if (this.touch(tile)) return true;
+    const slot = this.chooseSlot(tile, this.gpu.pending > BUSY_PENDING);
+    if (slot !== NONE) this.store(tile, slot);
+    return slot !== NONE;
   }
 
   private touch(tile: Tile): boolean {
@@ -64,7 +75,7 @@ export class SpriteSlots {
     for (const tile of ordered) this.hold(tile);
   }
 
-  private chooseSlot(tile: Tile): number {
+  private chooseSlot(tile: Tile, cheapest = false): number {
     let best = NONE;
     let bestScore = Number.POSITIVE_INFINITY;
     for (let slot = 0; slot < SPRITE_SLOTS; slot++) {
@@ -73,7 +84,7 @@ export class SpriteSlots {
       const worth = Math.max(before, this.worth(slot), after);
       if (worth === this.frame) continue;
       // Redrawing a fleeting tile's forerunner in place is cheaper than any other slot.
-      const redraws = worth === 0 && tile.fleeting && this.tiles[slot];
+      const redraws = cheapest || (worth === 0 && tile.fleeting && this.tiles[slot]);
       const score = redraws ? this.cost(tile, slot) - SPRITE_PIXELS - 1 : worth;
       if (score < bestScore) [best, bestScore] = [slot, score];
     }
