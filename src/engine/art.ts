@@ -48,7 +48,7 @@ function framesOfTag(art: Art, tag: string): readonly number[] {
   throw new RangeError(`${art.name} has no tag "${tag}". Its tags: ${known}`);
 }
 
-function positionByDurations(durations: readonly number[], time: number): number {
+export function positionByDurations(durations: readonly number[], time: number): number {
   let left = wrap(
     time,
     durations.reduce((sum, duration) => sum + duration, 0),

@@ -38,6 +38,7 @@ export {
   type SceneFactory,
 } from './game.js';
 export * from './geometry.js';
+export * from './maps/index.js';
 export type { Orientation, Rotation } from './pixels.js';
 export { Random } from './random.js';
 export { defineSave, type Save, type SaveDefinition } from './saves/save.js';

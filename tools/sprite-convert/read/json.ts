@@ -5,7 +5,7 @@ import { readBytes } from './file.js';
 
 /** A value in an editor's JSON file. Reading it as what it is not gives an error that says where it stands. */
 export class Field {
-  private constructor(
+  constructor(
     readonly value: unknown,
     private readonly where: string,
     /** What the file should be, such as "a Piskel project". */

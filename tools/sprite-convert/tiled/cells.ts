@@ -1,0 +1,100 @@
+import { unzipSync } from 'node:zlib';
+import { ColendaError, codeOf } from '../../../src/drivers/errors.js';
+import type { Rect } from '../../../src/engine/geometry.js';
+import type { Field } from '../read/json.js';
+import { itemsOf, textOf } from './fields.js';
+import { type Budget, MAX_COORDINATE } from './limits.js';
+
+/** A layer of a finite map, or one piece of a layer of an infinite one, in cells. */
+export interface Chunk extends Rect {
+  readonly gids: Uint32Array;
+}
+
+const GID_BYTES = 4;
+const CHANGE_FORMAT = 'in Map > Map Properties, set Tile Layer Format to CSV or Base64 (zlib compressed).';
+
+function wrongCount(count: number | string, expected: number): ColendaError {
+  return new ColendaError(`has ${count} cells where its size needs ${expected}: save it again from Tiled.`);
+}
+
+function fromList(list: readonly unknown[], count: number): Uint32Array {
+  if (list.length !== count) throw wrongCount(list.length > count ? 'more' : list.length, count);
+  const gids = new Uint32Array(count);
+  for (let n = 0; n < count; n++) {
+    const item = list[n];
+    const gid = typeof item === 'string' || typeof item === 'number' ? Number(item) : Number.NaN;
+    if (gid !== gid >>> 0) {
+      const shown = typeof item === 'object' ? 'something' : `"${String(item).slice(0, 20)}"`;
+      throw new ColendaError(`has ${shown} in place of a tile id: save it again from Tiled.`);
+    }
+    gids[n] = gid;
+  }
+  return gids;
+}
+
+function inflate(bytes: Buffer, count: number): Buffer {
+  try {
+    return unzipSync(bytes, { maxOutputLength: count * GID_BYTES });
+  } catch (error) {
+    if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE') throw wrongCount('after decompression more', count);
+    throw new ColendaError('has damaged compressed data: save it again from Tiled.', { cause: error });
+  }
+}
+
+function fromBase64(text: string, compression: string, count: number): Uint32Array {
+  if (!['', 'zlib', 'gzip'].includes(compression)) {
+    throw new ColendaError(`uses ${compression} compression, which is not supported: ${CHANGE_FORMAT}`);
+  }
+  const stored = Buffer.from(text, 'base64');
+  const bytes = compression ? inflate(stored, count) : stored;
+  if (bytes.length !== count * GID_BYTES) throw wrongCount(bytes.length / GID_BYTES, count);
+  return new Uint32Array(new Uint8Array(bytes).buffer);
+}
+
+function decode(layer: Field, data: Field, count: number): Uint32Array {
+  const encoding = textOf(layer.get('encoding')).toLowerCase();
+  if (Array.isArray(data.value)) return fromList(data.value, count);
+  if (encoding === 'base64') return fromBase64(data.text(), textOf(layer.get('compression')).toLowerCase(), count);
+  if (encoding !== '' && encoding !== 'csv') {
+    throw new ColendaError(`has the unknown encoding "${encoding}": ${CHANGE_FORMAT}`);
+  }
+  const list = data.text().trim().split(/[\s,]+/, count + 2);
+  return fromList(list.at(-1) === '' ? list.slice(0, -1) : list, count);
+}
+
+export function readChunks(layer: Field, infinite: boolean, budget: Budget): Chunk[] {
+  const read = (owner: Field, x: number, y: number): Chunk => {
+    const size = owner.size('width', 'height');
+    budget.spend('cells', size.width * size.height);
+    return { x, y, ...size, gids: decode(layer, owner.get('data'), size.width * size.height) };
+  };
+  const chunks = itemsOf(layer.get('chunks'));
+  const data = layer.get('data').value ?? '';
+  const isBlank = typeof data === 'string' && data.trim() === '';
+  if (chunks.length === 0 && !(infinite && isBlank)) return [read(layer, 0, 0)];
+  const place = (field: Field): number => field.whole(-MAX_COORDINATE, MAX_COORDINATE);
+  return chunks.map((chunk) => read(chunk, place(chunk.get('x')), place(chunk.get('y'))));
+}
+
+export function forEachTile(
+  chunks: readonly Chunk[],
+  visit: (gid: number, column: number, row: number) => void,
+): void {
+  for (const { x, y, width, gids } of chunks) {
+    for (let n = 0; n < gids.length; n++) {
+      if (gids[n] !== 0) visit(gids[n], x + (n % width), y + Math.floor(n / width));
+    }
+  }
+}
+
+/** The smallest rectangle of cells that holds every tile, if there is any. */
+export function boundsOf(chunks: readonly Chunk[]): Rect | undefined {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  forEachTile(chunks, (_, column, row) => {
+    left = Math.min(left, column);
+    top = Math.min(top, row);
+    right = Math.max(right, column);
+    bottom = Math.max(bottom, row);
+  });
+  return left > right ? undefined : { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
+}

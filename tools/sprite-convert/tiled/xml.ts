@@ -1,0 +1,133 @@
+import sax from 'sax';
+import { ColendaError, messageOf } from '../../../src/drivers/errors.js';
+import { checkDepth } from './limits.js';
+
+// Tiled's XML, rewritten as its JSON, so that one reader serves both. Numbers stay text, which `Field` accepts.
+
+type Json = Record<string, unknown>;
+
+interface Element {
+  readonly name: string;
+  readonly attributes: Readonly<Record<string, string | undefined>>;
+  readonly children: Element[];
+  text: string;
+}
+
+const LAYER_TYPES = new Map([
+  ['layer', 'tilelayer'],
+  ['objectgroup', 'objectgroup'],
+  ['imagelayer', 'imagelayer'],
+  ['group', 'group'],
+]);
+
+function parseXml(text: string): Element | undefined {
+  const open: Element[] = [{ name: '', attributes: {}, children: [], text: '' }];
+  const parser = sax.parser(true);
+  parser.onopentag = ({ name, attributes }) => {
+    const parent = open[open.length - 1];
+    const element = { name, attributes: attributes as Element['attributes'], children: [], text: '' };
+    // A layer of <tile> elements becomes CSV as it is read, which takes a fraction of the memory.
+    if (name === 'tile' && (parent.name === 'data' || parent.name === 'chunk')) {
+      parent.text += `${element.attributes.gid ?? 0},`;
+    } else parent.children.push(element);
+    checkDepth(open.push(element) - 1);
+  };
+  parser.onclosetag = () => open.pop();
+  parser.ontext = parser.oncdata = (part) => {
+    open[open.length - 1].text += part;
+  };
+  parser.onerror = (error) => {
+    const cause = messageOf(error).split('\n')[0];
+    throw new ColendaError(
+      `is truncated, or is not valid XML (line ${parser.line + 1}: ${cause}): save it again from Tiled.`,
+    );
+  };
+  parser.write(text.replace(/\r\n?/g, '\n')).close();
+  return open[0].children[0];
+}
+
+const all = (parent: Element | undefined, name: string): Element[] =>
+  parent?.children.filter((child) => child.name === name) ?? [];
+const one = (parent: Element | undefined, name: string): Element | undefined =>
+  parent?.children.find((child) => child.name === name);
+
+function propertiesOf(owner: Element): Json[] {
+  return all(one(owner, 'properties'), 'property').map((property) => {
+    const { name, type, value = property.text } = property.attributes;
+    return { name, type, value: type === 'class' ? propertiesOf(property) : value };
+  });
+}
+
+const described = (element: Element): Json => ({ ...element.attributes, properties: propertiesOf(element) });
+
+function imageOf(owner: Element): Json {
+  const image = one(owner, 'image');
+  const embedded = one(image, 'data')?.text;
+  return {
+    image: embedded === undefined ? image?.attributes.source : `data:;base64,${embedded}`,
+    transparentcolor: image?.attributes.trans,
+  };
+}
+
+function pointsOf(shape: Element | undefined): Json[] | undefined {
+  return shape?.attributes.points?.match(/\S+/g)?.map((pair) => {
+    const [x, y] = pair.split(',');
+    return { x, y };
+  });
+}
+
+function objectOf(object: Element): Json {
+  const text = one(object, 'text');
+  return {
+    ...described(object),
+    ellipse: one(object, 'ellipse') && true,
+    point: one(object, 'point') && true,
+    polygon: pointsOf(one(object, 'polygon')),
+    polyline: pointsOf(one(object, 'polyline')),
+    text: text && { text: text.text },
+  };
+}
+
+function layersOf(parent: Element): Json[] {
+  return parent.children
+    .filter(({ name }) => LAYER_TYPES.has(name))
+    .map((layer) => {
+      const data = one(layer, 'data');
+      const chunks = all(data, 'chunk').map(({ attributes, text }) => ({ ...attributes, data: text }));
+      return {
+        ...described(layer),
+        ...imageOf(layer),
+        type: LAYER_TYPES.get(layer.name),
+        encoding: data?.attributes.encoding,
+        compression: data?.attributes.compression,
+        ...(chunks.length > 0 ? { chunks } : { data: data?.text }),
+        objects: all(layer, 'object').map(objectOf),
+        layers: layersOf(layer),
+      };
+    });
+}
+
+function tilesetOf(tileset: Element): Json {
+  return {
+    ...described(tileset),
+    ...imageOf(tileset),
+    tileoffset: one(tileset, 'tileoffset')?.attributes,
+    tiles: all(tileset, 'tile').map((tile) => ({
+      ...described(tile),
+      ...imageOf(tile),
+      objectgroup: { objects: all(one(tile, 'objectgroup'), 'object') },
+      animation: all(one(tile, 'animation'), 'frame').map(({ attributes }) => attributes),
+    })),
+  };
+}
+
+/** A map, a tileset or a template. `type` says which. */
+export function xmlToJson(text: string): Json {
+  const root = parseXml(text);
+  if (root?.name === 'map') {
+    return { ...described(root), type: 'map', tilesets: all(root, 'tileset').map(tilesetOf), layers: layersOf(root) };
+  }
+  if (root?.name === 'tileset') return { ...tilesetOf(root), type: 'tileset' };
+  const object = one(root, 'object');
+  return { type: root?.name, tileset: one(root, 'tileset')?.attributes, object: object && objectOf(object) };
+}
