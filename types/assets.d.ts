@@ -74,3 +74,18 @@ declare module '*?background' {
   const art: import('colenda').Art;
   export default art;
 }
+
+declare module '*.tmx' {
+  const map: import('colenda').TiledMap;
+  export default map;
+}
+
+declare module '*.tmj' {
+  const map: import('colenda').TiledMap;
+  export default map;
+}
+
+declare module '*?map' {
+  const map: import('colenda').TiledMap;
+  export default map;
+}

@@ -3,3 +3,4 @@ export { type Format, formatArt } from './formats/format.js';
 export { artPlugin, type ViteArtPlugin, viteArtPlugin } from './plugins.js';
 export { nearestColor } from './quantise.js';
 export type { Sheet } from './shape/sheet.js';
+export { type MapOptions, readMap } from './tiled/read-map.js';

@@ -27,9 +27,23 @@ function artLoader(filter: RegExp, options: ConvertOptions): Loader {
   };
 }
 
+const mapLoader: Loader = {
+  filter: /\.tm[xj]$|\?map$/,
+  async load(path) {
+    const { readMap } = await import('./tiled/read-map.js');
+    const files: string[] = [];
+    const map = await readMap(path, { onFile: (file) => files.push(file) });
+    return {
+      code: `export default /* @__PURE__ */ JSON.parse(${JSON.stringify(JSON.stringify(map))});\n`,
+      files,
+    };
+  },
+};
+
 /** What a game can import besides code. The first match wins, and types/ declares the same names. */
 export const LOADERS: readonly Loader[] = [
   artLoader(/\.(png|gif|webp|jpe?g|svg|tiff?|avif|pixil|piskel)$|\?sprite$/, { as: 'sprite' }),
   artLoader(/\?picture$/, { as: 'picture' }),
   artLoader(/\?background$/, { as: 'background' }),
+  mapLoader,
 ];

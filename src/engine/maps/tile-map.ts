@@ -51,7 +51,9 @@ export class TileMap implements Grid, Rect {
 
   constructor(readonly map: TiledMap) {
     if (!Array.isArray(map?.tiles) || !Array.isArray(map.layers)) {
-      throw new ColendaError("This is not an imported map: import a .tmx or .tmj file, or './name.json?map'.");
+      throw new ColendaError(
+        "This is not an imported map: import a .tmx or .tmj file, or './name.json?map'.",
+      );
     }
     this.tileWidth = map.tileWidth;
     this.tileHeight = map.tileHeight;

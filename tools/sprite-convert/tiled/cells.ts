@@ -54,11 +54,15 @@ function fromBase64(text: string, compression: string, count: number): Uint32Arr
 function decode(layer: Field, data: Field, count: number): Uint32Array {
   const encoding = textOf(layer.get('encoding')).toLowerCase();
   if (Array.isArray(data.value)) return fromList(data.value, count);
-  if (encoding === 'base64') return fromBase64(data.text(), textOf(layer.get('compression')).toLowerCase(), count);
+  if (encoding === 'base64')
+    return fromBase64(data.text(), textOf(layer.get('compression')).toLowerCase(), count);
   if (encoding !== '' && encoding !== 'csv') {
     throw new ColendaError(`has the unknown encoding "${encoding}": ${CHANGE_FORMAT}`);
   }
-  const list = data.text().trim().split(/[\s,]+/, count + 2);
+  const list = data
+    .text()
+    .trim()
+    .split(/[\s,]+/, count + 2);
   return fromList(list.at(-1) === '' ? list.slice(0, -1) : list, count);
 }
 

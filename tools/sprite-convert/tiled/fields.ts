@@ -29,7 +29,7 @@ export function colorOf(field: Field): Rgb8 | undefined {
   return [red, green, blue];
 }
 
-function valueOf(value: Field, type: string, budget: Budget, depth: number): Properties[string] {
+function propertyValue(value: Field, type: string, budget: Budget, depth: number): Properties[string] {
   if (typeof value.value === 'object') return propertiesOf(value, budget, depth + 1);
   if (type === 'bool') return flagOf(value);
   if (['int', 'float', 'object'].includes(type)) return value.number(-Number.MAX_VALUE, Number.MAX_VALUE);
@@ -45,8 +45,11 @@ export function propertiesOf(field: Field, budget: Budget, depth = 0): Propertie
   return Object.fromEntries(
     items.map((item, n) =>
       names
-        ? [names[n], valueOf(item, '', budget, depth)]
-        : [textOf(item.get('name')) || n, valueOf(item.get('value'), textOf(item.get('type')), budget, depth)],
+        ? [names[n], propertyValue(item, '', budget, depth)]
+        : [
+            textOf(item.get('name')) || n,
+            propertyValue(item.get('value'), textOf(item.get('type')), budget, depth),
+          ],
     ),
   );
 }
@@ -63,5 +66,8 @@ export function describe(field: Field, budget: Budget, typeKey: 'type' | 'class'
 export function inherit(budget: Budget, ...chain: (Described | undefined)[]): Described {
   const properties = chain.flatMap((link) => Object.entries(link?.properties ?? {}));
   budget.spend('properties', properties.length);
-  return { type: chain.findLast((link) => link?.type)?.type ?? '', properties: Object.fromEntries(properties) };
+  return {
+    type: chain.findLast((link) => link?.type)?.type ?? '',
+    properties: Object.fromEntries(properties),
+  };
 }

@@ -70,7 +70,9 @@ export class MapFiles {
     const image =
       this.images.get(key) ??
       (await naming(path ?? 'its embedded image', () => {
-        const bytes = path ? readBytes(path, LIMITS.imageBytes) : Buffer.from(source.slice(embedded?.[0].length), 'base64');
+        const bytes = path
+          ? readBytes(path, LIMITS.imageBytes)
+          : Buffer.from(source.slice(embedded?.[0].length), 'base64');
         this.count(bytes.length);
         return decodeImage(bytes, this.budget);
       }));

@@ -50,7 +50,10 @@ export function flattenLayers(parent: Field, budget: Budget, outer: Setting = TO
       opacity: outer.opacity * Math.max(0, Math.min(1, measure('opacity', 1))),
       tint: multiply(outer.tint, colorOf(field.get('tintcolor'))),
       offset: { x: outer.offset.x + measure('offsetx'), y: outer.offset.y + measure('offsety') },
-      parallax: { x: outer.parallax.x * measure('parallaxx', 1), y: outer.parallax.y * measure('parallaxy', 1) },
+      parallax: {
+        x: outer.parallax.x * measure('parallaxx', 1),
+        y: outer.parallax.y * measure('parallaxy', 1),
+      },
     };
     if (kind !== 'group') return { ...setting, name, kind, field };
     return flattenLayers(field, budget, { ...setting, groups: [...outer.groups, name] });

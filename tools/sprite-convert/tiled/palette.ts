@@ -56,7 +56,10 @@ export class Palette {
     if (!found) return known;
     const { type = '', properties = {}, collides = false } = found.tileset.info.get(found.id) ?? {};
     this.budget.spend('properties', Object.keys(properties).length);
-    this.cells.set(gid, this.tiles.push({ gid, type, properties, collides, picture: this.pictureOf(gid, found) }));
+    this.cells.set(
+      gid,
+      this.tiles.push({ gid, type, properties, collides, picture: this.pictureOf(gid, found) }),
+    );
     return this.tiles.length;
   }
 

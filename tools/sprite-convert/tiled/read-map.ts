@@ -28,7 +28,8 @@ export function readMap(path: string, options: MapOptions = {}): Promise<TiledMa
   return naming(path, () => convert(path, options));
 }
 
-const inLayer = <T>({ name }: FlatLayer, work: () => Promise<T> | T): Promise<T> => naming(`layer "${name}"`, work);
+const inLayer = <T>({ name }: FlatLayer, work: () => Promise<T> | T): Promise<T> =>
+  naming(`layer "${name}"`, work);
 
 async function convert(path: string, options: MapOptions): Promise<TiledMap> {
   const budget = new Budget();
@@ -48,7 +49,11 @@ async function convert(path: string, options: MapOptions): Promise<TiledMap> {
   for (const layer of flat.filter(({ kind }) => kind === 'tilelayer')) {
     chunks.set(layer, await inLayer(layer, () => readChunks(layer.field, infinite, budget)));
   }
-  const bounds = (infinite && boundsOf([...chunks.values()].flat())) || { x: 0, y: 0, ...map.size('width', 'height') };
+  const bounds = (infinite && boundsOf([...chunks.values()].flat())) || {
+    x: 0,
+    y: 0,
+    ...map.size('width', 'height'),
+  };
   checkLimit('cells', bounds.width * bounds.height * Math.max(1, chunks.size));
 
   const palette = new Palette(await readTilesets(map, path, files), scale, budget);
@@ -61,9 +66,11 @@ async function convert(path: string, options: MapOptions): Promise<TiledMap> {
     await inLayer(layer, async () => {
       const tiles = chunks.get(layer);
       const moved = { ...layer, offset: { x: layer.offset.x - corner.x, y: layer.offset.y - corner.y } };
-      if (tiles) layers.push({ ...settingOf(layer, scale), kind: 'tiles', cells: cellsOf(tiles, bounds, palette) });
+      if (tiles)
+        layers.push({ ...settingOf(layer, scale), kind: 'tiles', cells: cellsOf(tiles, bounds, palette) });
       if (layer.kind === 'imagelayer') layers.push(...(await readImageLayer(moved, reading)));
-      for (const object of itemsOf(layer.field.get('objects'))) objects.push(await readObject(object, moved, reading));
+      for (const object of itemsOf(layer.field.get('objects')))
+        objects.push(await readObject(object, moved, reading));
     });
   }
   palette.addDescribedTiles();
@@ -86,11 +93,15 @@ async function convert(path: string, options: MapOptions): Promise<TiledMap> {
 function scaleOf(map: Field, tileSize: unknown): Scale {
   const wanted = tileSize === undefined ? undefined : Number(tileSize) / BLOCK_SIZE;
   if (wanted !== undefined && !(Number.isInteger(wanted) && wanted >= 1 && wanted <= 80)) {
-    throw new ColendaError(`has a tileSize that is not a multiple of ${BLOCK_SIZE} from 8 to 640: change it to one.`);
+    throw new ColendaError(
+      `has a tileSize that is not a multiple of ${BLOCK_SIZE} from 8 to 640: change it to one.`,
+    );
   }
   const sides = ['tilewidth', 'tileheight'].map((key) => map.get(key).whole(1, MAX_TILE_SIDE));
   const tiny = Math.max(...sides) < BLOCK_SIZE;
-  const [width, height] = sides.map((side) => wanted ?? (tiny ? side : Math.max(1, Math.round(side / BLOCK_SIZE))));
+  const [width, height] = sides.map(
+    (side) => wanted ?? (tiny ? side : Math.max(1, Math.round(side / BLOCK_SIZE))),
+  );
   return { x: (width * BLOCK_SIZE) / sides[0], y: (height * BLOCK_SIZE) / sides[1], cell: { width, height } };
 }
 
@@ -114,15 +125,21 @@ function cellsOf(chunks: readonly Chunk[], bounds: Rect, palette: Palette): numb
   forEachTile(chunks, (gid, x, y) => {
     const cell = palette.cellOf(gid);
     if (cell === undefined) throw unknownTile(gid, `at column ${x}, row ${y}`);
-    if (!contains(bounds, { x, y })) throw new ColendaError('is larger than the map: save it again from Tiled.');
+    if (!contains(bounds, { x, y }))
+      throw new ColendaError('is larger than the map: save it again from Tiled.');
     cells[(y - bounds.y) * bounds.width + x - bounds.x] = cell;
   });
   return cells;
 }
 
-async function readImageLayer(layer: FlatLayer, { path, files, palette, scale }: Reading): Promise<MapLayer[]> {
+async function readImageLayer(
+  layer: FlatLayer,
+  { path, files, palette, scale }: Reading,
+): Promise<MapLayer[]> {
   const image = await files.image(layer.field, path);
   if (!image) return [];
   const [repeatX, repeatY] = ['repeatx', 'repeaty'].map((key) => flagOf(layer.field.get(key)));
-  return [{ ...settingOf(layer, scale), kind: 'image', picture: palette.wholeImage(image), repeatX, repeatY }];
+  return [
+    { ...settingOf(layer, scale), kind: 'image', picture: palette.wholeImage(image), repeatX, repeatY },
+  ];
 }

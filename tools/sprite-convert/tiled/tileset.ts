@@ -53,7 +53,13 @@ function partOf(tile: Field, image: Image): Clipping {
   const x = tile.get('x').optional?.whole(0, image.width - 1) ?? 0;
   const y = tile.get('y').optional?.whole(0, image.height - 1) ?? 0;
   const width = tile.get('width').optional?.whole(1, image.width - x) ?? image.width - x;
-  return { image, x, y, width, height: tile.get('height').optional?.whole(1, image.height - y) ?? image.height - y };
+  return {
+    image,
+    x,
+    y,
+    width,
+    height: tile.get('height').optional?.whole(1, image.height - y) ?? image.height - y,
+  };
 }
 
 /** Before Tiled 1.2, JSON listed tiles in objects, by id. */
@@ -78,7 +84,13 @@ async function readBody(tileset: Field, path: string, files: MapFiles): Promise<
     if (image) collection.set(id, partOf(tile, image));
   }
   for (const [id, list] of entriesOf(tileset.get('tileproperties'))) {
-    info.set(id, { type: '', collides: false, animation: [], ...info.get(id), properties: propertiesOf(list, budget) });
+    info.set(id, {
+      type: '',
+      collides: false,
+      animation: [],
+      ...info.get(id),
+      properties: propertiesOf(list, budget),
+    });
   }
   const sheet = await files.image(tileset, path);
   const offset = tileset.get('tileoffset');
@@ -100,7 +112,9 @@ export async function readTilesets(map: Field, mapPath: string, files: MapFiles)
     const firstGid = entry.get('firstgid').whole(1);
     const source = textOf(entry.get('source'));
     if (source.startsWith(':/')) {
-      throw new ColendaError(`uses ${source}, which is part of Tiled itself: remove that tileset from the map.`);
+      throw new ColendaError(
+        `uses ${source}, which is part of Tiled itself: remove that tileset from the map.`,
+      );
     }
     if (source === '') {
       tilesets.push({ firstGid, ...(await readBody(entry, mapPath, files)) });

@@ -125,7 +125,12 @@ function tilesetOf(tileset: Element): Json {
 export function xmlToJson(text: string): Json {
   const root = parseXml(text);
   if (root?.name === 'map') {
-    return { ...described(root), type: 'map', tilesets: all(root, 'tileset').map(tilesetOf), layers: layersOf(root) };
+    return {
+      ...described(root),
+      type: 'map',
+      tilesets: all(root, 'tileset').map(tilesetOf),
+      layers: layersOf(root),
+    };
   }
   if (root?.name === 'tileset') return { ...tilesetOf(root), type: 'tileset' };
   const object = one(root, 'object');
