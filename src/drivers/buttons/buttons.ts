@@ -6,6 +6,8 @@ export const BUTTON_NAMES = ['KEY0', 'KEY1', 'KEY2', 'KEY3'] as const;
 export type ButtonName = (typeof BUTTON_NAMES)[number];
 
 const ALL = 0b1111;
+/** All four down for this long is a port that died while a button was down. */
+const STUCK_MS = 5000;
 
 export interface ButtonsOptions {
   readonly clock: Clock;
@@ -29,7 +31,7 @@ export class Buttons {
   released = 0;
   /** Have been down for `holdMs` or longer. */
   held = 0;
-  /** False while the port reads as a dead one does: all four down from the start, or all in one instant. */
+  /** A dead port reads "all four down". This is false when that came in one instant, or has lasted 5 s. */
   responding: boolean;
 
   private readonly clock: Clock;
@@ -51,12 +53,13 @@ export class Buttons {
 
   /** Reads the port, updates the masks and returns `down`. The port does not latch: poll every frame. */
   poll(): number {
-    const contacts = this.readContacts();
+    let contacts = this.readContacts();
     this.responding = contacts !== ALL || this.down !== 0;
     this.pressed = this.released = this.held = 0;
     if (!this.responding || (contacts | this.down) === 0) return 0;
 
     const now = this.clock.now();
+    if ((contacts & this.down) === ALL && now - Math.max(...this.changedAt) >= STUCK_MS) contacts = 0;
     for (let index = 0; index < BUTTON_NAMES.length; index++) {
       const bit = 1 << index;
       const steadyMs = now - this.changedAt[index];
