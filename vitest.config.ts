@@ -10,7 +10,7 @@ export default defineConfig({
 function aliases() {
   const sources = {
     colenda: 'src/engine/index.ts',
-    'colenda/drivers': 'src/drivers/index.ts',
+    'colenda/drivers': 'src/board/index.ts',
     'colenda/fakes': 'test/fakes/index.ts',
     'colenda/sprite': 'tools/sprite-convert/index.ts',
   };

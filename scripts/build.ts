@@ -13,7 +13,7 @@ mkdirSync('dist/games', { recursive: true });
 await build({
   entryPoints: {
     engine: 'src/engine/index.ts',
-    drivers: 'src/drivers/index.ts',
+    drivers: 'src/board/index.ts',
     fakes: 'test/fakes/index.ts',
     sprite: 'tools/sprite-convert/index.ts',
     'colenda-run': 'src/cli/main.ts',

@@ -133,7 +133,9 @@ describe('a failing device', () => {
     const sysroot = new FakeSysroot();
     sysroot.poke(0xff200000, 0);
     const said = [];
-    const board = await openBoard(await openDe1Soc({ sysroot: sysroot.path }), { notify: (text) => said.push(text) });
+    const board = await openBoard(await openDe1Soc({ sysroot: sysroot.path }), {
+      notify: (text) => said.push(text),
+    });
     for (let poll = 0; poll < 100; poll++) {
       expect(await board.readInput()).toMatchObject({ buttons: 0, tilt: { direction: null } });
     }
@@ -154,25 +156,28 @@ describe('a failing device', () => {
       fc.tuple(fc.constant('busAccessTime'), fc.constantFrom(0.2, 0.38, 1)),
     );
     await fc.assert(
-      fc.asyncProperty(fc.array(fc.tuple(fault, fc.nat(40)), { maxLength: 12, size: 'max' }), async (script) => {
-        const { fake, board, said, frames } = await open();
-        const blocks = new Uint16Array(4800).fill(510);
-        for (const [index, [[name, ...args], length]] of script.entries()) {
-          fake.faults[name](...args);
-          board.gpu.setBlocks(blocks.fill(index, index * 100, index * 300));
-          await frames(length);
-        }
-        board.showDigits(script.length);
-        for (const part of ['accelerometer', 'keys', 'digits']) fake.faults.plug(part);
-        fake.faults.jamI2c(false);
-        for (const kind of ['address', 'data']) fake.faults.nack(0, kind);
-        fake.setTilt(-1, 0.5);
-        fake.keys.set(3, true);
-        expect(await frames(65)).toMatchObject({ buttons: 8, tilt: { x: -1, y: 0.5 } });
-        expect(fake.digits.text).toBe(String(script.length));
-        expect(fake.gpu.memory.blocks.findIndex((color, index) => color !== blocks[index])).toBe(-1);
-        expect(new Set(said).size).toBe(said.length);
-      }),
+      fc.asyncProperty(
+        fc.array(fc.tuple(fault, fc.nat(40)), { maxLength: 12, size: 'max' }),
+        async (script) => {
+          const { fake, board, said, frames } = await open();
+          const blocks = new Uint16Array(4800).fill(510);
+          for (const [index, [[name, ...args], length]] of script.entries()) {
+            fake.faults[name](...args);
+            board.gpu.setBlocks(blocks.fill(index, index * 100, index * 300));
+            await frames(length);
+          }
+          board.showDigits(script.length);
+          for (const part of ['accelerometer', 'keys', 'digits']) fake.faults.plug(part);
+          fake.faults.jamI2c(false);
+          for (const kind of ['address', 'data']) fake.faults.nack(0, kind);
+          fake.setTilt(-1, 0.5);
+          fake.keys.set(3, true);
+          expect(await frames(65)).toMatchObject({ buttons: 8, tilt: { x: -1, y: 0.5 } });
+          expect(fake.digits.text).toBe(String(script.length));
+          expect(fake.gpu.memory.blocks.findIndex((color, index) => color !== blocks[index])).toBe(-1);
+          expect(new Set(said).size).toBe(said.length);
+        },
+      ),
       { seed: 1, numRuns: 40 },
     );
   });

@@ -54,7 +54,9 @@ it('says where it cannot save', () => {
 
 it('gives usable settings whatever the file holds', () => {
   const key = fc.constantFrom('deadZone', 'hysteresis', 'fullTilt', 'invertX', 'offsets');
-  const edited = fc.dictionary(key, fc.oneof(fc.nat(120), fc.jsonValue())).map((rest) => JSON.stringify({ version: 1, ...rest }));
+  const edited = fc
+    .dictionary(key, fc.oneof(fc.nat(120), fc.jsonValue()))
+    .map((rest) => JSON.stringify({ version: 1, ...rest }));
   fc.assert(
     fc.property(fc.oneof(fc.string(), fc.json(), edited), (text) => {
       expect(new Tilt(load(text).settings).update({ x: 0, y: 0 }).direction).toBe(null);

@@ -4,7 +4,10 @@ import { Emulator } from './emulator.js';
 import { encodePng } from './png.js';
 
 describe('the bridge', () => {
-  it.each([['lab', 1714249227], ['upstream', 1708638467]])('has the SYSID of %s', (profile, timestamp) => {
+  it.each([
+    ['lab', 1714249227],
+    ['upstream', 1708638467],
+  ])('has the SYSID of %s', (profile, timestamp) => {
     const { bridge } = new Emulator({ profile }).regions;
     expect([bridge.read32(0x10000), bridge.read32(0x10004)]).toEqual([0xacd51302, timestamp]);
   });
@@ -38,6 +41,11 @@ it('encodes level v of every colour as round(v x 255 / 7)', () => {
   const picture = Uint16Array.from({ length: 640 * 480 }, (_, index) => index % 512);
   const { width, height, data } = PNG.sync.read(encodePng(picture));
   const levels = [0, 36, 73, 109, 146, 182, 219, 255];
-  const expected = [...picture].flatMap((color) => [levels[color & 7], levels[(color >> 3) & 7], levels[color >> 6], 255]);
+  const expected = [...picture].flatMap((color) => [
+    levels[color & 7],
+    levels[(color >> 3) & 7],
+    levels[color >> 6],
+    255,
+  ]);
   expect([width, height, data.equals(Buffer.from(expected))]).toEqual([640, 480, true]);
 });

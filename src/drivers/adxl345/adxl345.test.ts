@@ -26,15 +26,26 @@ describe('Adxl345', () => {
   it('waits for the first sample, and reads the three axes in one burst', async () => {
     const { fake, sensor, hold } = await open();
     hold({ x: 0.25, y: -0.5 }, 0);
-    const log = await fake.record(async () => expect(await sensor.read()).toEqual({ x: 0.25, y: -0.5, z: 1 }));
+    const log = await fake.record(async () =>
+      expect(await sensor.read()).toEqual({ x: 0.25, y: -0.5, z: 1 }),
+    );
     expect(log.i2c).toMatchObject([{ address: 0x53, written: [0x32], read: [64, 0, 0x80, 0xff, 0, 1] }]);
   });
 
-  it.each([[6.25, 0x06], [100, 0x0a], [800, 0x0d]])('sets %d Hz', async (rate, code) => {
+  it.each([
+    [6.25, 0x06],
+    [100, 0x0a],
+    [800, 0x0d],
+  ])('sets %d Hz', async (rate, code) => {
     expect((await open({ rate })).chip.peek(0x2c)).toBe(code);
   });
 
-  it.each([[2, 0x08], [4, 0x09], [8, 0x0a], [16, 0x0b]])('reads in g up to %d g', async (range, format) => {
+  it.each([
+    [2, 0x08],
+    [4, 0x09],
+    [8, 0x0a],
+    [16, 0x0b],
+  ])('reads in g up to %d g', async (range, format) => {
     const { sensor, chip, hold } = await open({ range });
     hold({ x: 20, y: -20 }, 20);
     expect(chip.peek(0x31)).toBe(format);
@@ -44,7 +55,14 @@ describe('Adxl345', () => {
   it('rewrites what an earlier program left, and puts it back', async () => {
     const fake = new FakeBoard();
     const earlier = new I2cMaster(fake.hardware);
-    const left = [[0x1e, 9], [0x2c, 0x08], [0x2e, 0xff], [0x31, 0x04], [0x38, 0x80], [0x2d, 0x08]];
+    const left = [
+      [0x1e, 9],
+      [0x2c, 0x08],
+      [0x2e, 0xff],
+      [0x31, 0x04],
+      [0x38, 0x80],
+      [0x2d, 0x08],
+    ];
     for (const bytes of left) await earlier.transfer(0x53, bytes);
     fake.accelerometer.acceleration = { x: 1, y: 1, z: 1 };
     fake.clock.advance(5000);
@@ -131,7 +149,10 @@ describe('the FIFO', () => {
     expect(await sensor.readFifo()).toEqual([]);
   });
 
-  it.each([['fifo', 0], ['stream', 17]])('in %s mode, starts at sample %d of 50', async (mode, first) => {
+  it.each([
+    ['fifo', 0],
+    ['stream', 17],
+  ])('in %s mode, starts at sample %d of 50', async (mode, first) => {
     const { events, counts } = await afterRamp(mode, 50);
     expect(counts).toEqual(Array.from({ length: 32 }, (_, index) => first + index));
     expect(events).toMatchObject({ watermark: true, overrun: true });
@@ -170,7 +191,11 @@ describe('events', () => {
     expect(await sensor.readEvents()).toMatchObject({ activity: false, inactivity: false });
     hold({ x: 0.3 }, 20);
     hold(FLAT, 1500);
-    expect(await sensor.readEvents()).toMatchObject({ activity: true, activityAxes: ['x'], inactivity: false });
+    expect(await sensor.readEvents()).toMatchObject({
+      activity: true,
+      activityAxes: ['x'],
+      inactivity: false,
+    });
     hold(FLAT, 600);
     expect(await sensor.readEvents()).toMatchObject({ activity: false, inactivity: true });
   });

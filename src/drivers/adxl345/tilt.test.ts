@@ -17,12 +17,24 @@ describe('Tilt', () => {
 
   it('keeps a direction until the lean falls well back', () => {
     const tilt = new Tilt();
-    expect([21, 19, 15, 14, 20].map((x) => lean(tilt, x, 0).direction)).toEqual(['right', 'right', 'right', null, null]);
+    expect([21, 19, 15, 14, 20].map((x) => lean(tilt, x, 0).direction)).toEqual([
+      'right',
+      'right',
+      'right',
+      null,
+      null,
+    ]);
   });
 
   it('does not flicker on a diagonal', () => {
     const tilt = new Tilt();
-    expect([49, 52, 56, 57, 48].map((y) => lean(tilt, 50, y).direction)).toEqual(['right', 'right', 'right', 'up', 'up']);
+    expect([49, 52, 56, 57, 48].map((y) => lean(tilt, 50, y).direction)).toEqual([
+      'right',
+      'right',
+      'right',
+      'up',
+      'up',
+    ]);
   });
 
   it.each([
@@ -31,7 +43,9 @@ describe('Tilt', () => {
     [{ swapAxes: true }, 'up', 'right'],
     [{ swapAxes: true, invertX: true }, 'up', 'left'],
   ])('with %j, +X is %s and +Y is %s', (settings, ...directions) => {
-    expect([lean(new Tilt(settings), 50, 0).direction, lean(new Tilt(settings), 0, 50).direction]).toEqual(directions);
+    expect([lean(new Tilt(settings), 50, 0).direction, lean(new Tilt(settings), 0, 50).direction]).toEqual(
+      directions,
+    );
   });
 
   it('names a setting that is out of range', () => {

@@ -35,7 +35,14 @@ describe('Buttons', () => {
     fc.assert(
       fc.property(bounces, bounces, (closing, opening) => {
         const after = setUp();
-        const contact = [true, ...closing, ...Array(30).fill(true), false, ...opening, ...Array(30).fill(false)];
+        const contact = [
+          true,
+          ...closing,
+          ...Array(30).fill(true),
+          false,
+          ...opening,
+          ...Array(30).fill(false),
+        ];
         const events = contact.flatMap((closed) => {
           const { pressed, released } = after(1, closed ? 0b1110 : 0b1111);
           return pressed ? 'press' : released ? 'release' : [];

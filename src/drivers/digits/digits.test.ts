@@ -7,14 +7,23 @@ function setUp() {
   const fake = new FakeBoard();
   const digits = new Digits(fake.hardware.bridge, [0x60, 0x50, 0x40, 0x30, 0x20, 0x10]);
   const writes = async (action) =>
-    (await fake.record(action)).accesses.filter(({ kind }) => kind === 'write').map(({ offset, value }) => [offset, value]);
+    (await fake.record(action)).accesses
+      .filter(({ kind }) => kind === 'write')
+      .map(({ offset, value }) => [offset, value]);
   return { fake, digits, writes };
 }
 
 describe('Digits', () => {
   it('writes every port at first, right-aligned with 0 for lit, and then only what changes', async () => {
     const { digits, writes } = setUp();
-    expect(await writes(() => digits.show(120))).toEqual([[0x60, 0x40], [0x50, 0x24], [0x40, 0x79], [0x30, 0x7f], [0x20, 0x7f], [0x10, 0x7f]]);
+    expect(await writes(() => digits.show(120))).toEqual([
+      [0x60, 0x40],
+      [0x50, 0x24],
+      [0x40, 0x79],
+      [0x30, 0x7f],
+      [0x20, 0x7f],
+      [0x10, 0x7f],
+    ]);
     expect(await writes(() => digits.show('120'))).toEqual([]);
     expect(await writes(() => digits.show(130))).toEqual([[0x50, 0x30]]);
   });

@@ -19,7 +19,15 @@ function leaveBusHeld({ fake, systemManager, resetManager, i2c0 }) {
   systemManager.write32(0x49c, 1);
   systemManager.write32(0x4a0, 1);
   resetManager.write32(0x14, resetManager.read32(0x14) & ~0x1000);
-  for (const [offset, value] of [[0x00, 0x65], [0x04, 0x53], [0x1c, 90], [0x20, 160], [0x6c, 1], [0x10, 0x432], [0x10, 0x100]]) {
+  for (const [offset, value] of [
+    [0x00, 0x65],
+    [0x04, 0x53],
+    [0x1c, 90],
+    [0x20, 160],
+    [0x6c, 1],
+    [0x10, 0x432],
+    [0x10, 0x100],
+  ]) {
     i2c0.write32(offset, value);
   }
   fake.clock.advance(1);
@@ -33,7 +41,9 @@ describe('I2cMaster', () => {
     expect([0x49c, 0x4a0, 0x704].map((offset) => systemManager.read32(offset))).toEqual([1, 1, 0]);
     expect(log.writesTo('systemManager', 0x704)).toEqual([]);
     expect(log.writesTo('resetManager', 0x14)).toEqual([0xe003]);
-    expect([0x00, 0x04, 0x1c, 0x20, 0x30].map((offset) => i2c0.read32(offset))).toEqual([0x65, 0x53, 90, 160, 0]);
+    expect([0x00, 0x04, 0x1c, 0x20, 0x30].map((offset) => i2c0.read32(offset))).toEqual([
+      0x65, 0x53, 90, 160, 0,
+    ]);
   });
 
   it('ends every transfer with STOP', async () => {
@@ -146,7 +156,9 @@ describe('I2cMaster', () => {
     const { bus, read, systemManager, resetManager } = setUp();
     await read(0x00);
     await bus.close();
-    expect([systemManager.read32(0x49c), systemManager.read32(0x4a0), resetManager.read32(0x14)]).toEqual([0, 0, 0xf003]);
+    expect([systemManager.read32(0x49c), systemManager.read32(0x4a0), resetManager.read32(0x14)]).toEqual([
+      0, 0, 0xf003,
+    ]);
   });
 
   it("puts back the kernel's settings", async () => {
@@ -177,20 +189,25 @@ describe('I2cMaster', () => {
       fault: fc.constantFrom(undefined, undefined, 'address', 'data'),
     });
     await fc.assert(
-      fc.asyncProperty(fc.nat(), fc.constantFrom(0.05, 0.38, 5), fc.array(step, { maxLength: 8 }), async (seed, speed, steps) => {
-        const { fake, bus, read } = setUp();
-        fake.faults.busAccessTime(speed);
-        fake.faults.stallAtRandom({ seed, everyAccesses: 6 });
-        for (const { bytes, fault } of steps) {
-          await bus.transfer(0x53, [0x1d, ...bytes]);
-          if (fault) {
-            fake.faults.nack(1, fault);
-            await expect(read(0x1d, bytes.length)).rejects.toMatchObject({ reason: `${fault}-nack` });
+      fc.asyncProperty(
+        fc.nat(),
+        fc.constantFrom(0.05, 0.38, 5),
+        fc.array(step, { maxLength: 8 }),
+        async (seed, speed, steps) => {
+          const { fake, bus, read } = setUp();
+          fake.faults.busAccessTime(speed);
+          fake.faults.stallAtRandom({ seed, everyAccesses: 6 });
+          for (const { bytes, fault } of steps) {
+            await bus.transfer(0x53, [0x1d, ...bytes]);
+            if (fault) {
+              fake.faults.nack(1, fault);
+              await expect(read(0x1d, bytes.length)).rejects.toMatchObject({ reason: `${fault}-nack` });
+            }
+            expect(await read(0x1d, bytes.length)).toEqual(bytes);
+            expect(fake.i2c.holdsBus).toBe(false);
           }
-          expect(await read(0x1d, bytes.length)).toEqual(bytes);
-          expect(fake.i2c.holdsBus).toBe(false);
-        }
-      }),
+        },
+      ),
       { seed: 1, numRuns: 150 },
     );
   });

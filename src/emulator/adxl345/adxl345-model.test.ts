@@ -35,14 +35,18 @@ describe('the ADXL345 model', () => {
     expect(() => read(0x39, 2)).toThrow('0x3a is reserved');
   });
 
-  it.each([[0x00, 256], [0x01, 128], [0x03, 32], [0x0b, 256], [0x04, 256 << 6], [0x0f, 256 << 3]])(
-    'with DATA_FORMAT %d, reads 1 g as %d',
-    (format, word) => {
-      const { clock, read } = setUp([0x31, format], MEASURE);
-      clock.time = 12;
-      expect(read(0x36, 2)).toEqual([word & 0xff, word >> 8]);
-    },
-  );
+  it.each([
+    [0x00, 256],
+    [0x01, 128],
+    [0x03, 32],
+    [0x0b, 256],
+    [0x04, 256 << 6],
+    [0x0f, 256 << 3],
+  ])('with DATA_FORMAT %d, reads 1 g as %d', (format, word) => {
+    const { clock, read } = setUp([0x31, format], MEASURE);
+    clock.time = 12;
+    expect(read(0x36, 2)).toEqual([word & 0xff, word >> 8]);
+  });
 
   it('sets DATA_READY and overrun whatever INT_ENABLE says, until the data is read', () => {
     const { clock, read, write } = setUp(MEASURE);

@@ -8,7 +8,14 @@ function start(changes = {}, { routed = true } = {}) {
   if (routed) for (const offset of [0x49c, 0x4a0]) systemManager.write32(offset, 1);
   resetManager.write32(0x14, 0xe003);
   const { mask = 0, con = 0x65, tar = 0x53, high = 90, low = 160 } = changes;
-  for (const [offset, value] of [[0x30, mask], [0x00, con], [0x04, tar], [0x1c, high], [0x20, low], [0x6c, 1]]) {
+  for (const [offset, value] of [
+    [0x30, mask],
+    [0x00, con],
+    [0x04, tar],
+    [0x1c, high],
+    [0x20, low],
+    [0x6c, 1],
+  ]) {
     if (value !== null) i2c0.write32(offset, value);
   }
   const wait = (ms) => emulator.clock.advance(ms);
@@ -34,7 +41,20 @@ describe('the managers', () => {
   it('return I2C0 to its reset values', () => {
     const { emulator, read } = start();
     for (const value of [0xf003, 0xe003]) emulator.regions.resetManager.write32(0x14, value);
-    const expected = [[0x00, 0x7d], [0x04, 0x1055], [0x14, 400], [0x18, 470], [0x1c, 60], [0x20, 130], [0x30, 0x8ff], [0x34, 0], [0x6c, 0], [0x70, 6], [0xf4, 0x003f3fea], [0xfc, 0x44570140]];
+    const expected = [
+      [0x00, 0x7d],
+      [0x04, 0x1055],
+      [0x14, 400],
+      [0x18, 470],
+      [0x1c, 60],
+      [0x20, 130],
+      [0x30, 0x8ff],
+      [0x34, 0],
+      [0x6c, 0],
+      [0x70, 6],
+      [0xf4, 0x003f3fea],
+      [0xfc, 0x44570140],
+    ];
     expect(expected.map(([offset]) => [offset, read(offset)])).toEqual(expected);
   });
 });
