@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -133,6 +133,23 @@ describe.skipIf(!isCheckout).each(Object.keys(SOURCES))(
       run(game, 'npm', 'run', 'check');
       cpSync(join(game, 'exports.ts'), join(game, 'exports.mjs'));
       expect(run(game, process.execPath, 'exports.mjs')).toBe('209 20\n');
+    });
+
+    it('runs every step of the tutorial and of the quick start', () => {
+      const snake = join(home, 'snake');
+      run(home, 'npx', 'colenda-run', 'new', 'snake');
+      install(snake);
+      const pages = ['inicio-rapido.md', 'tutorial.md'].map((page) =>
+        readFileSync(join(home, 'node_modules/colenda/docs', page), 'utf8'),
+      );
+      const steps = [...pages.join('').matchAll(/^```ts title="(.+?)"\n(.*?)^```/gms)];
+      expect(steps).toHaveLength(5);
+      for (const [, name, code] of steps) {
+        writeFileSync(join(snake, name), code);
+        run(snake, 'npm', 'run', 'check');
+        run(snake, 'npx', 'colenda-run', '.', '--headless', '--frames', '60');
+      }
+      expect(run(snake, 'npm', 'test')).toContain('2 passed');
     });
   },
 );
