@@ -1,5 +1,6 @@
 import {
   cpSync,
+  existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -79,6 +80,8 @@ const TEMPLATE = packagePath('templates/game');
 
 /** Starts a game in a folder that is new, or holds none of the names that it would write. */
 export function createGame(path: string): void {
+  if (!existsSync(TEMPLATE))
+    throw new ColendaError('A bundle cannot start a game: run "colenda-run new" on a PC.');
   try {
     mkdirSync(path, { recursive: true });
     const folder = realpathSync(path);

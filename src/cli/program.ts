@@ -47,3 +47,31 @@ program
   .description('start a game of your own')
   .argument('<folder>', 'where to put it; nothing there is overwritten')
   .action(async (folder) => (await import('./new.js')).createGame(folder));
+
+program
+  .command('bundle')
+  .description('make a folder that runs on the board, with nothing installed there')
+  .argument(
+    '[game...]',
+    'names from "list", or files or folders of your own games (default: the built-in games)',
+  )
+  .requiredOption('-o, --output <folder>', 'a new folder, or an earlier bundle')
+  .action(async (games, options) => (await import('./bundle/bundle.js')).bundle(games, options));
+
+addSessionOptions(
+  program
+    .command('deploy')
+    .description('copy the games to a board over ssh, and play one there')
+    .argument('<user@host>', 'the board; user@host:port for another ssh port')
+    .argument('[game]', 'a name from "list", or the file or folder of your own game (default: only copy)')
+    .option('--folder <path>', 'where the bundle goes on the board', 'colenda-bundle')
+    .option('-i, --identity <file>', "ssh's private key")
+    .option(
+      '--ssh-option <name=value>',
+      'a setting for ssh; repeat it for more',
+      (value, earlier: string[] = []) => [...earlier, value],
+    )
+    .option('--demo', 'the game plays itself')
+    .option('--seed <n>', 'fix the random numbers', wholeNumber(0, 2 ** 32 - 1))
+    .option('--pad <device>', 'also use the serial pad on this port of the board'),
+).action(async (host, game, _, command) => (await import('./deploy/deploy.js')).deploy(host, game, command));

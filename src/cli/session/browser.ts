@@ -10,7 +10,7 @@ export async function openViewer(emulator: Emulator, { port, open }: SessionOpti
   return viewer;
 }
 
-async function openBrowser(url: string): Promise<void> {
+export async function openBrowser(url: string): Promise<void> {
   // The address has been printed, which is all that a machine without a browser needs.
   const ignore = (): void => {};
   const { default: open } = await import('open');

@@ -1,0 +1,34 @@
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+import { ColendaError, messageOf } from '../../drivers/errors.js';
+
+/**
+ * The folder `name` in the cache. The first time, `make` builds it in a scratch folder and returns its path there.
+ * It is then moved into place whole, so an interrupted or simultaneous run never leaves half of one.
+ */
+export async function cached(name: string, make: (scratch: string) => Promise<string>): Promise<string> {
+  const cache = resolve(process.env.COLENDA_CACHE_DIR || envPaths('colenda', { suffix: '' }).cache);
+  const folder = join(cache, name);
+  if (existsSync(folder)) return folder;
+  const scratch = makeScratch(cache);
+  try {
+    renameSync(await make(scratch), folder);
+  } catch (error) {
+    if (!existsSync(folder)) throw error;
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+  return folder;
+}
+
+function makeScratch(cache: string): string {
+  try {
+    mkdirSync(cache, { recursive: true });
+    return mkdtempSync(join(cache, 'incomplete-'));
+  } catch (error) {
+    throw new ColendaError(
+      `Cannot write to the cache (${messageOf(error)}): set COLENDA_CACHE_DIR to another folder.`,
+    );
+  }
+}

@@ -1,0 +1,58 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { ColendaError } from '../../drivers/errors.js';
+import { compileGame } from '../games/compile.js';
+import type { FoundGame } from '../games/find.js';
+import { launcherScript } from './launcher.js';
+import { addFolder, type Files, programFiles } from './program-files.js';
+import { KOFFI_FOR_ARM, koffiForArm, nodeRuntime } from './runtime.js';
+
+/** Only a folder that holds this file is ever overwritten. */
+export const MARKER = 'colenda-bundle.txt';
+export const LAUNCHER = 'colenda-run';
+export const RUNTIME = 'runtime';
+
+const MARKER_TEXT = `colenda bundle 1
+
+On the DE1-SoC, "./colenda-run list" names the games and "sudo ./colenda-run <game>" plays one.
+The licences of what this folder carries are in licenses/ and runtime/licenses/.
+`;
+
+export interface Contents {
+  /** Everything but the runtime. */
+  readonly files: Files;
+  /** The runtime's folder in the cache. */
+  readonly runtime: string;
+}
+
+/** Does all that can fail for a reason other than the destination, so that a bundle already there stays whole. */
+export async function gatherContents(games: readonly FoundGame[]): Promise<Contents> {
+  const compiled: Files = new Map();
+  for (const { name, entry } of games) {
+    const twin = games.find(
+      (other) => other.name.toLowerCase() === name.toLowerCase() && other.entry !== entry,
+    );
+    if (twin)
+      throw new ColendaError(`Two of these games are called "${name}": rename the file or folder of one.`);
+    if (entry) compiled.set(`dist/games/${name}.js`, await compileGame(entry, (file) => `../${file}`));
+  }
+  const runtime = await nodeRuntime();
+  const builtIn = new Set(games.filter(({ entry }) => !entry).map(({ name }) => name));
+  const files: Files = new Map([[MARKER, MARKER_TEXT], ...(await programFiles([...builtIn])), ...compiled]);
+  addFolder(files, `node_modules/${KOFFI_FOR_ARM}`, await koffiForArm());
+  // With source maps, an error in a user's game names the user's own file and line.
+  files.set(LAUNCHER, launcherScript(compiled.size > 0 ? ['--enable-source-maps'] : []));
+  return { files, runtime };
+}
+
+export function writeFiles(folder: string, files: Files): void {
+  for (const [name, content] of files) {
+    const path = join(folder, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content, { mode: name === LAUNCHER ? 0o755 : 0o644 });
+  }
+}
+
+export function topLevelNames(files: Files): string[] {
+  return [...new Set([...files.keys()].map((path) => path.split('/')[0]))];
+}

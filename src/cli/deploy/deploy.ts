@@ -1,0 +1,87 @@
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import type { Command } from 'commander';
+import { loadDesign } from '../../board/de1-soc/bitstream.js';
+import { PROFILES } from '../../drivers/colenda/profile.js';
+import { servePage } from '../../emulator/viewer/server.js';
+import { gatherContents, LAUNCHER } from '../bundle/contents.js';
+import { builtInNames } from '../games/built-in.js';
+import { type FoundGame, findGame } from '../games/find.js';
+import type { SessionOptions } from '../options.js';
+import { openBrowser } from '../session/browser.js';
+import { withCleanUp } from '../session/clean-up.js';
+import { copyToBoard } from './copy.js';
+import { quoteForShell, Ssh, type SshOptions } from './ssh.js';
+import { startOnBoard } from './start.js';
+
+export interface DeployOptions extends SessionOptions, SshOptions {
+  readonly folder: string;
+}
+
+/** The options that mean something on this side. All others go to the game. */
+const OWN_OPTIONS = ['folder', 'identity', 'sshOption', 'port', 'open'];
+const HEADER_ON_BOARD = 'dist/hps_0.h';
+
+/** Copies the built-in games and `nameOrPath` to a board, and plays that one there. */
+export function deploy(destination: string, nameOrPath: string | undefined, command: Command): Promise<void> {
+  return withCleanUp(async (defer) => {
+    const options = command.opts<DeployOptions>();
+    // Not TMPDIR, which may be longer than a socket's path can be.
+    const scratch = mkdtempSync(process.platform === 'win32' ? 'colenda-' : '/tmp/colenda-');
+    defer(() => rmSync(scratch, { recursive: true, force: true }));
+    const ssh = new Ssh(destination, options, scratch);
+    const game = nameOrPath === undefined ? undefined : findGame(nameOrPath);
+    const header = readHeader(options.profile);
+    const port = await findLocalPort(options.port);
+    const contents = await gatherContents(besideBuiltIn(game));
+    if (header) {
+      contents.files.set(HEADER_ON_BOARD, header);
+      command.setOptionValue('profile', HEADER_ON_BOARD);
+    }
+
+    // With "./" in front, no name is an option, and none is looked up in CDPATH.
+    const folder = options.folder.startsWith('/')
+      ? options.folder
+      : `./${options.folder.replace(/^[~.]\//, '')}`;
+    defer(() => ssh.close());
+    await copyToBoard(ssh, folder, contents, scratch);
+    if (!game) {
+      console.log(`On the board, run: sudo ${quoteForShell(`${folder}/${LAUNCHER}`)} <game>`);
+      return;
+    }
+    console.log(`Starting ${game.name}. Ctrl-C stops it.`);
+    const args = ['play', ...optionsForGame(command), '--port=0', '--no-open', '--', game.name];
+    process.exitCode = await startOnBoard(ssh, folder, args, async (remotePort) => {
+      await ssh.forward(port, remotePort);
+      if (options.open) void openBrowser(`http://127.0.0.1:${port}/`);
+      return port;
+    });
+  });
+}
+
+/** A user's own "pacman" takes the place of the built-in one. */
+function besideBuiltIn(game: FoundGame | undefined): FoundGame[] {
+  const others = builtInNames().filter((name) => name !== game?.name.toLowerCase());
+  return [...others.map((name) => ({ name })), ...(game ? [game] : [])];
+}
+
+/** A `--profile` that is a file here has to travel too. */
+function readHeader(profile: string | undefined): Buffer | undefined {
+  if (profile === undefined || Object.values(PROFILES).includes(loadDesign(profile).profile))
+    return undefined;
+  return readFileSync(profile);
+}
+
+/** The port that a viewer on this machine would take. */
+async function findLocalPort(wanted: number | undefined): Promise<number> {
+  const server = await servePage(wanted, () => {});
+  await server.close();
+  return server.port;
+}
+
+function optionsForGame(command: Command): string[] {
+  return command.options.flatMap((option) => {
+    const value = command.getOptionValue(option.attributeName());
+    if (value === undefined || OWN_OPTIONS.includes(option.attributeName())) return [];
+    return value === true ? `${option.long}` : `${option.long}=${value}`;
+  });
+}

@@ -1,0 +1,82 @@
+import type { Readable } from 'node:stream';
+import { LAUNCHER } from '../bundle/contents.js';
+import { finish } from '../bundle/tool.js';
+import { withForwardedPort } from './announcement.js';
+import { SSH_FAILED, type Ssh } from './ssh.js';
+
+const CTRL_C = '\x03';
+const KILL_AFTER_SECONDS = 8;
+const STOP_WAIT_MS = (KILL_AFTER_SECONDS + 5) * 1000;
+
+/** sudo clears the environment, so our own variables are carried across. Only root can do without it. */
+const AS_ROOT = `
+cd "$1" || exit
+script=$2
+shift 2
+set -- sh -c "$script" colenda-run "$COLENDA_QEMU" "$COLENDA_DATA_DIR" ./${LAUNCHER} "$@"
+command -v sudo >/dev/null && exec sudo "$@"
+[ "$(id -u)" = 0 ] && exec "$@"
+echo "colenda-run: this board has no sudo: deploy as root." >&2
+exit 1
+`;
+
+/** A game that is stuck in a loop hears no signal, and would keep the board from everyone, so in the end it is killed. */
+const SUPERVISE = `
+export COLENDA_QEMU="$1" COLENDA_DATA_DIR="$2"
+shift 2
+guard=
+stop() {
+  trap '' INT TERM HUP
+  kill $game 2>/dev/null
+  (sleep ${KILL_AFTER_SECONDS}; kill -KILL $game) >/dev/null 2>&1 &
+  guard=$!
+}
+exec 3<&0
+"$@" <&3 3<&- &
+game=$!
+trap stop INT TERM HUP
+wait $game
+status=$?
+[ -n "$guard" ] || exit $status
+wait $game
+status=$?
+kill -KILL $guard 2>/dev/null
+exit $status
+`;
+
+/**
+ * Runs the bundle's command on the board, and returns its exit status. It always gets a terminal there: sudo can
+ * then ask for a password, Ctrl-C reaches the game, and a lost connection stops it with SIGHUP.
+ */
+export async function startOnBoard(
+  ssh: Ssh,
+  folder: string,
+  args: readonly string[],
+  forward: (remotePort: number) => Promise<number>,
+): Promise<number> {
+  const input = process.stdin.isTTY ? 'inherit' : 'pipe';
+  const child = await ssh.start(
+    ['-tt', '-o', 'LogLevel=ERROR'],
+    AS_ROOT,
+    [folder, SUPERVISE, ...args],
+    [input, 'pipe', 'inherit'],
+  );
+  if (child.stdin) process.stdin.pipe(child.stdin, { end: false }).on('error', () => {});
+  const ending = finish(child, () => {
+    if (child.stdin) child.stdin.write(CTRL_C);
+    setTimeout(() => child.kill(), child.stdin ? STOP_WAIT_MS : 0).unref();
+  });
+  try {
+    for await (const bytes of withForwardedPort(child.stdout as Readable, forward))
+      process.stdout.write(bytes);
+  } catch (error) {
+    child.kill();
+    throw error;
+  } finally {
+    process.stdin.destroy();
+  }
+  const { status, interrupted } = await ending;
+  if (status !== null && status !== SSH_FAILED) return status;
+  if (interrupted) return 0;
+  throw ssh.failure();
+}
