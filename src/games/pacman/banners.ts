@@ -3,7 +3,7 @@ import { beatAt } from './actors.js';
 import fruit from './art/fruit.png';
 import ribbon from './art/ribbon.png?picture';
 
-const TOP = 9;
+const TOP = 8;
 const HEIGHT = 44;
 const BANNERS = [2, 72].map((x) => ({ x, y: TOP, width: ribbon.width, height: HEIGHT }));
 const POLE = rgb(5, 4, 1);

@@ -60,10 +60,9 @@ describe('moving', () => {
   });
 
   it('forgets a turn made far too early', () => {
-    const duel = run(run(started(), 50, 'right'), 1, 'up');
-    expect(placeOf(run(duel, 10).pacman)[1]).toBeLessThan(11);
-    const early = run(run(started(), 62, 'right'), 1, 'up');
-    expect(placeOf(run(early, 100).pacman)).toEqual([18, 11]);
+    const endOfTurnAfter = (steps) => placeOf(run(run(run(started(), steps, 'right'), 1, 'up'), 100).pacman);
+    expect(endOfTurnAfter(68)).toEqual([18, 9]);
+    expect(endOfTurnAfter(67)).toEqual([18, 11]);
   });
 
   it('leads through the tunnel to the other side', () => {

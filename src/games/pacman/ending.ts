@@ -1,5 +1,5 @@
 import { type Art, COLUMNS, cut, type Scene, type Screen } from 'colenda';
-import { beatAt, drawGhost, GHOST_ART } from './actors.js';
+import { beatAt, drawPose, GHOST_ART, ghostPose } from './actors.js';
 import bigGhost from './art/big-ghost.png?picture';
 import bigPacman from './art/big-pacman.png?picture';
 import fruit from './art/fruit.png';
@@ -7,7 +7,7 @@ import type { PacmanContext, PacmanControls } from './controls.js';
 import { CENTER, inTurn, NARROW_CENTER } from './lettering.js';
 import type { Mode, Winner } from './match.js';
 import { menuScene } from './menu.js';
-import { BLUE, CYAN, GREY, RED, WHITE, YELLOW } from './palette.js';
+import { BLUE, CYAN, GREY, HINT, RED, WHITE, YELLOW } from './palette.js';
 import { playScene } from './play.js';
 import { LOSE_TUNE, WIN_TUNE } from './sounds.js';
 
@@ -54,10 +54,10 @@ export function endingScene(
       screen.text('SCORE', 55, 14, GREY, NARROW_CENTER);
       screen.text(score, 55, 21, WHITE, CENTER);
       if (score > record) screen.text('NEW BEST!', 55, 31, (beat >> 1) % 2 ? YELLOW : CYAN, NARROW_CENTER);
-      else screen.text(`HI ${record}`, 55, 31, GREY, NARROW_CENTER);
+      else screen.text(`BEST ${record}`, 55, 31, GREY, NARROW_CENTER);
       drawParade(screen, winner, game.time);
       screen.rect(4, 49, COLUMNS - 8, 1, BLUE);
-      screen.text(inTurn(HINTS, game.time), COLUMNS / 2, 52, GREY, NARROW_CENTER);
+      screen.text(inTurn(HINTS, game.time), COLUMNS / 2, 52, HINT, NARROW_CENTER);
     },
     demo: () => ({ menu: game.time > DEMO_WAIT_MS }),
   };
@@ -72,6 +72,6 @@ function drawParade(screen: Screen, winner: Winner, time: number): void {
     const x = PARADE.left + n * PARADE.spacing;
     const y = PARADE.floor - PARADE.hop * Math.abs(Math.sin(time / PARADE.hopMs - n / 2));
     if (winner === 'pacman') screen.sprite(fruit, x, y, { frame: n });
-    else drawGhost(screen, PARADE_GHOSTS[n % PARADE_GHOSTS.length], x, y, 'up', beatAt(time));
+    else drawPose(screen, ghostPose(PARADE_GHOSTS[n % PARADE_GHOSTS.length], 'up', beatAt(time)), x, y);
   }
 }

@@ -1,17 +1,18 @@
-import { BLOCK_SIZE, COLUMNS, type Scene, type Screen } from 'colenda';
+import { COLUMNS, type Scene, type Screen, SPRITE_SIZE } from 'colenda';
+import power from './art/power.png';
 import type { PacmanContext, PacmanControls } from './controls.js';
 import { NARROW_CENTER } from './lettering.js';
 import { drawLogo } from './logo.js';
 import { menuScene } from './menu.js';
-import { BLACK, BLUE, GREY, PELLET, RED, WHITE, YELLOW } from './palette.js';
+import { BLACK, BLUE, HINT, RED, WHITE, YELLOW } from './palette.js';
 import { INTRO_TUNE } from './sounds.js';
 
 const INTRO_MS = 3500;
 const CHOMP_MS = 400;
-const PELLET_SPACING = 8;
-const LAST_PELLET_ROW = 50;
+const PELLET_SPACING = 56;
+const PELLETS = 3;
 
-/** Pac-Man and a ghost, made of all fifteen polygons. It has no sprites, so the first screen is soon complete. */
+/** Pac-Man and a ghost, made of all fifteen polygons. It has one sprite picture, so the first screen is soon complete. */
 export function introScene(game: PacmanContext): Scene<PacmanControls> {
   const { input } = game;
   const toMenu = (): void => game.go(menuScene);
@@ -26,9 +27,9 @@ export function introScene(game: PacmanContext): Scene<PacmanControls> {
     },
     draw(screen) {
       drawLogo(screen);
-      drawGiantPacman(screen, 204, 244, game.time);
-      drawGiantGhost(screen, 436, 262 + 22 * Math.sin(game.time / 260), game.time);
-      screen.text('KEY0 START', COLUMNS / 2, 53, GREY, NARROW_CENTER);
+      drawGiantPacman(screen, 204, 226, game.time);
+      drawGiantGhost(screen, 436, 246 + 22 * Math.sin(game.time / 260), game.time);
+      screen.text('KEY0 START', COLUMNS / 2, 54, HINT, NARROW_CENTER);
     },
   };
 }
@@ -36,15 +37,15 @@ export function introScene(game: PacmanContext): Scene<PacmanControls> {
 /** The GPU's triangles only point up, so he faces down, and the pellets rise to meet him. */
 function drawGiantPacman(screen: Screen, x: number, y: number, time: number): void {
   const chomp = (time / CHOMP_MS) % 1;
-  for (let row = LAST_PELLET_ROW - chomp * PELLET_SPACING; row * BLOCK_SIZE > y; row -= PELLET_SPACING) {
-    screen.rect(x / BLOCK_SIZE - 1, row, 2, 2, PELLET);
+  for (let n = 1; n <= PELLETS; n++) {
+    screen.sprite(power, x - SPRITE_SIZE / 2, y + 4 + (n - chomp) * PELLET_SPACING, { frame: 0 });
   }
   screen.square(x, y, 120, YELLOW);
   for (const side of [-1, 1]) {
     screen.square(x + side * 35, y, 80, YELLOW);
     screen.square(x, y + side * 35, 80, YELLOW);
   }
-  screen.triangle(x, y + 70 + (35 * (1 - Math.cos(2 * Math.PI * chomp))) / 2, 160, BLACK);
+  screen.triangle(x, y + 62 + (50 * (1 - Math.cos(2 * Math.PI * chomp))) / 2, 160, BLACK);
   screen.square(x + 38, y - 14, 20, BLACK);
 }
 

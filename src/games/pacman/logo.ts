@@ -3,5 +3,5 @@ import logo from './art/logo.png?picture';
 
 /** In the same place on the intro and the menu, so that it need not be sent again. */
 export function drawLogo(screen: Screen): void {
-  screen.picture(logo, (COLUMNS - logo.width) >> 1, 3);
+  screen.picture(logo, (COLUMNS - logo.width) >> 1, 2);
 }

@@ -1,16 +1,16 @@
-import { anyOf, COLUMNS, Menu, type Scene, type Screen, SPRITE_SIZE, STEP_MS } from 'colenda';
-import { beatAt, drawEdibleGhost, drawGhost, drawPacman, GHOST_ART } from './actors.js';
+import { anyOf, BLOCK_SIZE, COLUMNS, Menu, type Scene, type Screen, SPRITE_SIZE, STEP_MS } from 'colenda';
+import { beatAt, drawPose, ediblePose, GHOST_ART, ghostPose, pacmanPose } from './actors.js';
 import power from './art/power.png';
 import type { PacmanContext, PacmanControls } from './controls.js';
 import { inTurn, NARROW_CENTER } from './lettering.js';
 import { drawLogo } from './logo.js';
 import type { Mode } from './match.js';
 import { controlsScene, scoresScene } from './pages.js';
-import { BLUE, DIM, GREY, PELLET, YELLOW } from './palette.js';
+import { BLUE, GREY, HINT, PELLET, YELLOW } from './palette.js';
 import { playScene } from './play.js';
 
 const MODES: readonly Mode[] = ['arcade', 'duel'];
-const HINTS = ['KEY0 START', 'TILT TO CHOOSE', 'KEY2 QUIT'];
+const HINTS = ['KEY0 START', 'TILT TO CHOOSE', 'OR KEY1: NEXT', 'KEY2 QUIT'];
 const MENU_STYLE = { color: GREY, selectedColor: YELLOW, spacing: 7 } as const;
 const DEMO_WAIT_MS = 1000;
 
@@ -38,8 +38,8 @@ export function menuScene(game: PacmanContext, lastMode?: Mode): Scene<PacmanCon
     draw(screen) {
       drawLogo(screen);
       drawChase(screen, game.time);
-      menu.draw(screen, 18, 25, MENU_STYLE);
-      screen.text(inTurn(HINTS, game.time), COLUMNS / 2, 54, DIM, NARROW_CENTER);
+      menu.draw(screen, 18, 24, MENU_STYLE);
+      screen.text(inTurn(HINTS, game.time), COLUMNS / 2, 54, HINT, NARROW_CENTER);
     },
     demo() {
       if (game.time < DEMO_WAIT_MS) return undefined;
@@ -49,7 +49,7 @@ export function menuScene(game: PacmanContext, lastMode?: Mode): Scene<PacmanCon
   };
 }
 
-const LANE = { row: 17, left: 4, width: 72, y: 146 };
+const LANE = { row: 16, left: 4, width: 72, y: 138 };
 const RUN = { from: 178, pixels: 408, speed: 2, gap: 32, lead: 14 };
 
 /** The ghosts chase Pac-Man along a corridor to a power pellet, and he chases them back. */
@@ -62,14 +62,13 @@ function drawChase(screen: Screen, time: number): void {
   screen.rect(LANE.left, LANE.row, LANE.width, 1, BLUE);
   screen.rect(LANE.left, LANE.row + 4, LANE.width, 1, BLUE);
   if (isFleeing) {
-    for (let column = 71; column * 8 > x + SPRITE_SIZE / 2; column -= 3)
+    for (let column = 71; column * BLOCK_SIZE > x + SPRITE_SIZE / 2; column -= 3)
       screen.block(column, LANE.row + 2, PELLET);
     screen.sprite(power, RUN.from + RUN.pixels, LANE.y, { frame: beat >> 1 });
   }
   Object.values(GHOST_ART).forEach((art, n) => {
-    const ghostX = x - RUN.lead - (n + 1) * RUN.gap;
-    if (isFleeing) drawGhost(screen, art, ghostX, LANE.y, 'right', beat);
-    else drawEdibleGhost(screen, ghostX, LANE.y, beat, lap > 1.7 * RUN.pixels);
+    const pose = isFleeing ? ghostPose(art, 'right', beat) : ediblePose(beat, lap > 1.7 * RUN.pixels);
+    drawPose(screen, pose, x - RUN.lead - (n + 1) * RUN.gap, LANE.y);
   });
-  drawPacman(screen, x, LANE.y, isFleeing ? 'right' : 'left', travelled);
+  drawPose(screen, pacmanPose(isFleeing ? 'right' : 'left', travelled), x, LANE.y);
 }

@@ -1,11 +1,18 @@
-import { COLUMNS, type Scene, type Screen, STEP_MS } from 'colenda';
-import { beatAt, drawGhost, drawPacman, GHOST_ART } from './actors.js';
+import { BLOCK_SIZE, COLUMNS, type Scene, type Screen, STEP_MS } from 'colenda';
+import { beatAt, drawPose, GHOST_ART, ghostPose, pacmanPose } from './actors.js';
+import fruit from './art/fruit.png';
 import type { PacmanContext, PacmanControls } from './controls.js';
-import { CENTER, inTurn, NARROW, NARROW_CENTER, NARROW_RIGHT } from './lettering.js';
+import { CENTER, inTurn, NARROW, NARROW_CENTER, NARROW_RIGHT, RIGHT } from './lettering.js';
 import { menuScene } from './menu.js';
-import { BLUE, CYAN, DIM, GREY, PINK, RED, WHITE, YELLOW } from './palette.js';
+import { BLUE, CYAN, DIM, GREY, HINT, PINK, RED, WHITE, YELLOW } from './palette.js';
 
-const KEYS = ['START', 'PAUSE', 'QUIT', 'MENU'];
+/** What each does, and then its name on the board, a keyboard and a gamepad. */
+const BUTTONS = [
+  ['START', 'KEY0', 'SPACE', 'A'],
+  ['PAUSE', 'KEY1', 'P', 'START'],
+  ['QUIT', 'KEY2', 'Q', 'Y'],
+  ['MENU', 'KEY3', 'ESC', 'SELECT'],
+];
 const PLACES_SHOWN = 4;
 
 /** A screen to read, which leads back to the menu. */
@@ -28,14 +35,14 @@ function page(game: PacmanContext, name: string, drawBody: (screen: Screen) => v
 export function controlsScene(game: PacmanContext): Scene<PacmanControls> {
   return page(game, 'controls', (screen) => {
     const { time } = game;
-    drawPacman(screen, 48, 106, 'right', time / STEP_MS);
+    drawPose(screen, pacmanPose('right', time / STEP_MS), 48, 106);
     screen.text(inTurn(['TILT THE BOARD', 'OR ARROW KEYS', 'OR GAMEPAD 1'], time), 13, 12, YELLOW, NARROW);
-    drawGhost(screen, GHOST_ART.chaser, 48, 162, 'right', beatAt(time));
+    drawPose(screen, ghostPose(GHOST_ART.chaser, 'right', beatAt(time)), 48, 162);
     screen.text(inTurn(['MOVE THE MOUSE', 'OR W A S D', 'OR GAMEPAD 2'], time), 13, 19, RED, NARROW);
     screen.rect(4, 26, COLUMNS - 8, 1, BLUE);
-    KEYS.forEach((action, key) => {
-      screen.text(`KEY${key}`, 13, 29 + key * 7, GREY);
-      screen.text(action, 41, 29 + key * 7, WHITE);
+    BUTTONS.forEach(([action, ...names], key) => {
+      screen.text(inTurn(names, time), 38, 29 + key * 7, GREY, RIGHT);
+      screen.text(action, 43, 29 + key * 7, WHITE);
     });
   });
 }
@@ -49,7 +56,8 @@ export function scoresScene(game: PacmanContext): Scene<PacmanControls> {
     for (const { title, right, color } of tables) screen.text(title, right, 13, color, NARROW_RIGHT);
     for (let place = 0; place < PLACES_SHOWN; place++) {
       const row = 22 + place * 7;
-      screen.text(`${place + 1}.`, 6, row, GREY, NARROW);
+      screen.sprite(fruit, 36, row * BLOCK_SIZE + 10, { frame: place });
+      screen.text(place + 1, 9, row, GREY, NARROW);
       for (const { right, scores } of tables) {
         const score = scores.best[place];
         screen.text(
@@ -61,6 +69,6 @@ export function scoresScene(game: PacmanContext): Scene<PacmanControls> {
         );
       }
     }
-    screen.text('KEY3 MENU', COLUMNS / 2, 53, DIM, NARROW_CENTER);
+    screen.text('KEY3 MENU', COLUMNS / 2, 53, HINT, NARROW_CENTER);
   });
 }

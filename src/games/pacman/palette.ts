@@ -9,4 +9,5 @@ export const CYAN = rgb(0, 6, 7);
 export const BLUE = rgb(1, 2, 7);
 export const GREY = rgb(3, 3, 5);
 export const DIM = rgb(2, 2, 4);
+export const HINT = rgb(0, 4, 5);
 export const PELLET = rgb(7, 5, 4);

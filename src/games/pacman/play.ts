@@ -7,7 +7,6 @@ import { endingScene } from './ending.js';
 import type { Mode } from './match.js';
 import { MatchView } from './match-view.js';
 import { menuScene } from './menu.js';
-import { BLUE, YELLOW } from './palette.js';
 import { playEvents } from './sounds.js';
 
 /** After this long the demo stops dodging, so that it comes to an ending. */
@@ -33,11 +32,8 @@ export function playScene(game: PacmanContext, mode: Mode): Scene<PacmanControls
     update() {
       if (input.quit.pressed) return game.quit();
       if (input.menu.pressed) return toMenu();
-      if (input.pause.pressed)
-        return game.push(pauseScene, pauseChoices, { titleColor: YELLOW, borderColor: BLUE });
-      // Alone, a player may steer with the second player's devices too.
-      const pacmanWay = input.pacman.direction ?? (mode === 'arcade' ? input.ghost.direction : null);
-      match.step(pacmanWay, input.ghost.direction);
+      if (input.pause.pressed) return game.push(pauseScene, pauseChoices);
+      match.step(input.pacman.direction, input.ghost.direction);
       playEvents(game, match);
       game.digits(match.score);
       const { winner, score } = match;
