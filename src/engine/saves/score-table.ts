@@ -14,7 +14,10 @@ const RECENT_KEPT = 100;
 export class ScoreTable implements Scores {
   private readonly save: Save<Scores>;
 
-  constructor(saves: { open<T>(definition: SaveDefinition<T>): Save<T> }, name: string) {
+  constructor(
+    saves: { open<T>(definition: SaveDefinition<T>): Save<T> },
+    readonly name: string,
+  ) {
     this.save = saves.open<Scores>({
       name,
       version: 1,

@@ -1,0 +1,12 @@
+import { expect, it } from 'vitest';
+import { builtInNames, loadBuiltIn } from '../../src/cli/games/built-in.js';
+import { endure } from './endure.js';
+
+// `npm run endurance` runs the same for an hour.
+it.each(builtInNames())('%s survives four minutes of random input and faults', async (name) => {
+  const { faults, picturesChecked, scenes, scores } = await endure(await loadBuiltIn(name), 1, 4);
+  expect(faults).toBeGreaterThan(50);
+  expect(picturesChecked).toBeGreaterThan(30);
+  expect(scenes).toContain('play');
+  expect(scores).toBeGreaterThan(0);
+});
