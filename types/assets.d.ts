@@ -89,3 +89,8 @@ declare module '*?map' {
   const map: import('colenda').TiledMap;
   export default map;
 }
+
+declare module '*?fit' {
+  const art: import('colenda').Art;
+  export default art;
+}

@@ -26,7 +26,7 @@ export interface FrameChoice {
   readonly frameMs?: number;
 }
 
-const DEFAULT_FRAME_MS = 100;
+export const DEFAULT_FRAME_MS = 100;
 
 export function frameAt(art: Art, choice: FrameChoice, sceneTime: number): Uint16Array {
   const order = choice.tag === undefined ? undefined : framesOfTag(art, choice.tag);

@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
 import { COLUMNS, ROWS, SPRITE_SIZE } from '../../src/drivers/colenda/geometry.js';
 import { checkRange } from '../../src/drivers/errors.js';
-import type { Art } from '../../src/engine/art.js';
+import { type Art, DEFAULT_FRAME_MS } from '../../src/engine/art.js';
 import { type Orientation, orient, quarterTurns } from '../../src/engine/pixels.js';
 import { type Animation, eraseColor, type Rgb8, type Size } from './image.js';
 import { dither, quantise } from './quantise.js';
@@ -40,7 +40,7 @@ function checkOptions({ sheet, key, rotate = 0 }: ConvertOptions): void {
   for (const gap of ['margin', 'spacing'] as const) checkRange(`sheet.${gap}`, sheet[gap] ?? 0, 0, 2 ** 26);
 }
 
-function toArt(name: string, { frames: source, ...timing }: Animation, options: ConvertOptions): Art {
+function toArt(name: string, { frames: source, durations, tags }: Animation, options: ConvertOptions): Art {
   const { as = 'sprite', key, sheet } = options;
   if (key) for (const frame of source) eraseColor(frame, key);
   const cells = sheet ? cutSheet(source, sheet) : source;
@@ -48,6 +48,10 @@ function toArt(name: string, { frames: source, ...timing }: Animation, options: 
   const images = as === 'picture' ? cells : fitFrames(cells, boxOf(options), fitting);
   const pixels = images.map(options.dither ? dither : quantise);
   const { width, height } = images[0];
+  const timing = {
+    ...(durations && { durations: durations.map((duration) => duration || DEFAULT_FRAME_MS) }),
+    ...(tags && { tags }),
+  };
   // Once the source has been cut up, its frame numbers mean nothing.
   const keepsFrames = !sheet && images.length === source.length;
   return orientArt({ name, width, height, frames: pixels, ...(keepsFrames && timing) }, options);
@@ -60,7 +64,7 @@ function boxOf({ as, rotate = 0 }: ConvertOptions): Size {
 }
 
 /** Flips every frame, and then rotates it. */
-export function orientArt(art: Art, orientation: Orientation): Art {
+function orientArt(art: Art, orientation: Orientation): Art {
   const turned = art.frames.map((pixels) =>
     orient({ width: art.width, height: art.height, pixels }, orientation),
   );

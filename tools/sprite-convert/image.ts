@@ -16,6 +16,7 @@ export interface Image extends Size {
 /** What a file holds: at least one frame, all of one size. */
 export interface Animation {
   readonly frames: readonly Image[];
+  /** In milliseconds. 0 leaves a frame's to the default. */
   readonly durations?: readonly number[];
   readonly tags?: Readonly<Record<string, readonly number[]>>;
 }

@@ -8,12 +8,16 @@ export const LIMITS = {
   /** Over all frames and layers. */
   pixels: 64 * MEGA,
   frames: 4096,
+  /** The longer side, in pixels: that of a strip with the most frames. */
+  side: 81_920,
   /** Pictures inside a Pixilart or Piskel project. */
   layers: 8192,
   /** Frame numbers in all the tags of a sheet. */
   taggedFrames: 65_536,
   imageBytes: 200 * MEGA,
   jsonBytes: 16 * MEGA,
+  /** Lists, objects and keys, which take far more memory than their text. */
+  jsonParts: 1_000_000,
 } as const;
 
 export function checkFrameCount(count: number): void {
@@ -27,6 +31,11 @@ export function checkFrameCount(count: number): void {
 
 /** Call it before decoding or allocating `count` pictures of `size`. */
 export function checkPixelCount(size: Size, count: number): void {
+  if (Math.max(size.width, size.height) > LIMITS.side) {
+    throw new ColendaError(
+      `is too large (${sizeText(size)}), over the limit of ${LIMITS.side} pixels a side, or ${LIMITS.frames} frames in a strip: split it.`,
+    );
+  }
   if (size.width * size.height * count <= LIMITS.pixels) return;
   const what = count === 1 ? sizeText(size) : `${count} pictures of ${sizeText(size)}`;
   throw new ColendaError(

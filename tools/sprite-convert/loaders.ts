@@ -1,5 +1,9 @@
+import { ColendaError } from '../../src/drivers/errors.js';
 import { artExpression } from './art-module.js';
-import type { ConvertOptions } from './convert.js';
+import { type ConvertOptions, convertFile } from './convert.js';
+import { sizeText } from './image.js';
+import { ART_EXTENSIONS } from './read/extensions.js';
+import { AmbiguousSizeError } from './shape/fit.js';
 
 export interface LoadedModule {
   /** JavaScript that imports nothing. */
@@ -19,9 +23,15 @@ function artLoader(filter: RegExp, options: ConvertOptions): Loader {
   return {
     filter,
     async load(path) {
-      const { convertFile } = await import('./convert.js');
       const files: string[] = [];
-      const art = await convertFile(path, { ...options, onFile: (file) => files.push(file) });
+      const art = await convertFile(path, { ...options, onFile: (file) => files.push(file) }).catch(
+        (error: Error) => {
+          if (!(error.cause instanceof AmbiguousSizeError)) throw error;
+          throw new ColendaError(
+            `${path}: ${sizeText(error.cause.size)} is ambiguous: end the import in ?picture to keep its size, ?background to make blocks of it, or ?fit to shrink it to one sprite.`,
+          );
+        },
+      );
       return { code: `export default ${artExpression(art)};\n`, files };
     },
   };
@@ -42,7 +52,8 @@ const mapLoader: Loader = {
 
 /** What a game can import besides code. The first match wins, and types/ declares the same names. */
 export const LOADERS: readonly Loader[] = [
-  artLoader(/\.(png|gif|webp|jpe?g|svg|tiff?|avif|pixil|piskel)$|\?sprite$/, { as: 'sprite' }),
+  artLoader(new RegExp(`\\.(${ART_EXTENSIONS})$|\\?sprite$`), { as: 'sprite' }),
+  artLoader(/\?fit$/, { as: 'sprite', fit: true }),
   artLoader(/\?picture$/, { as: 'picture' }),
   artLoader(/\?background$/, { as: 'background' }),
   mapLoader,

@@ -3,6 +3,7 @@ import { ColendaError, messageOf } from '../../../src/drivers/errors.js';
 import { type Animation, type Image, type Size, sameSize, sizeText } from '../image.js';
 import { checkFrameCount, checkPixelCount, LIMITS } from '../limits.js';
 import { readBytes } from './file.js';
+import { isWholeGif } from './gif.js';
 import { loadSharp } from './sharp.js';
 
 /** How files start that students bring and sharp cannot read, with what to do about each. */
@@ -16,7 +17,6 @@ const UNSUPPORTED: readonly (readonly [RegExp, string])[] = [
   [/^.{4}ftyphei[cx]/s, 'HEIC is not supported: save it as PNG or JPEG.'],
 ];
 const SUPPORTED = /^(\x89PNG|\xff\xd8|GIF8|RIFF.{4}WEBP|II\*|MM.\*)/s;
-const GIF_TRAILER = 0x3b;
 const DAMAGED = 'is truncated or damaged: copy or export it again.';
 
 function explain(bytes: Buffer, error: unknown): ColendaError {
@@ -55,9 +55,7 @@ export async function decodeFrames(bytes: Buffer): Promise<Animation> {
   const { format, pages = 1, width, height, delay } = header;
   checkFrameCount(pages);
   checkPixelCount(header, pages);
-  // The GIF decoder takes a file that is cut short for a shorter animation.
-  if (format === 'gif' && bytes.findLast((byte) => byte > 0x20) !== GIF_TRAILER)
-    throw new ColendaError(DAMAGED);
+  if (format === 'gif' && !isWholeGif(bytes)) throw new ColendaError(DAMAGED);
   if (pages > 1 && format === 'tiff') return { frames: await decodePages(bytes, header, pages) };
   if (pages === 1 || !delay) return { frames: [await readPixels(bytes, header, { autoOrient: true })] };
 

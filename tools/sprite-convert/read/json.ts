@@ -13,6 +13,7 @@ export class Field {
   ) {}
 
   static parse(text: string, kind: string, where = ''): Field {
+    checkParts(text);
     try {
       return new Field(JSON.parse(text), where, kind);
     } catch (error) {
@@ -76,6 +77,14 @@ export class Field {
   refuse(expected: string): never {
     const problem = this.exists ? `should be ${expected}` : 'is missing';
     throw new ColendaError(`"${this.where}" ${problem}: save the file again as ${this.kind}.`);
+  }
+}
+
+function checkParts(text: string): void {
+  const part = /[[{:]/g;
+  for (let count = 0; part.test(text); count++) {
+    if (count < LIMITS.jsonParts) continue;
+    throw new ColendaError(`is too large, over the limit of ${LIMITS.jsonParts} JSON entries: split it.`);
   }
 }
 

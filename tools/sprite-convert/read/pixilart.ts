@@ -4,8 +4,6 @@ import { checkFrameCount, checkLayerCount, checkPixelCount, LIMITS } from '../li
 import { decodeEmbedded } from './decode.js';
 import { Field, readText } from './json.js';
 
-const DEFAULT_FRAME_MS = 100;
-
 /** The value at which each layer filter does nothing. */
 const NEUTRAL_FILTERS: Readonly<Record<string, number>> = {
   brightness: 100,
@@ -30,9 +28,7 @@ export async function readPixilart(path: string): Promise<Animation> {
   const frames: Image[] = [];
   for (const [index, entry] of entries.entries()) frames.push(await flatten(entry, layers[index], size));
   if (frames.length === 1) return { frames };
-  const durations = entries.map(
-    (entry) => entry.get('speed').optional?.number(0, 2 ** 31) ?? DEFAULT_FRAME_MS,
-  );
+  const durations = entries.map((entry) => entry.get('speed').optional?.number(0, 2 ** 31) ?? 0);
   return { frames, durations };
 }
 

@@ -1,4 +1,4 @@
-import { blankImage, type Image, type Size, wordsOf } from '../image.js';
+import { blankImage, type Image, OPAQUE_FROM, type Size, wordsOf } from '../image.js';
 
 /** The largest size with the proportions of `size` that fits in `box`. */
 export function sizeToFit(size: Size, box: Size): Size {
@@ -7,6 +7,10 @@ export function sizeToFit(size: Size, box: Size): Size {
   return { width: side(size.width), height: side(size.height) };
 }
 
+// After red, green and blue, the sums hold alpha, and the area that is opaque.
+const ALPHA = 3;
+const COVER = 4;
+
 /**
  * Shrinks an image: each new pixel is the mean of the area it covers. Colours count by their alpha, so those of
  * transparent pixels cannot darken an edge, and unlike a sharpening filter a mean puts no halo beside one.
@@ -14,8 +18,9 @@ export function sizeToFit(size: Size, box: Size): Size {
 export function reduce(source: Image, size: Size): Image {
   const words = wordsOf(source);
   const target = blankImage(size);
+  const cover = new Float32Array(size.width * size.height);
   const [stepX, stepY] = [source.width / size.width, source.height / size.height];
-  const sums = new Float64Array(4);
+  const sums = new Float64Array(COVER + 1);
   for (let y = 0; y < size.height; y++) {
     const [top, bottom] = [y * stepY, Math.min(source.height, (y + 1) * stepY)];
     for (let x = 0; x < size.width; x++) {
@@ -25,13 +30,16 @@ export function reduce(source: Image, size: Size): Image {
         const weight = Math.min(row + 1, bottom) - Math.max(row, top);
         addSpan(sums, words, row * source.width, left, right, weight);
       }
-      if (sums[3] === 0) continue;
-      const at = (y * size.width + x) * 4;
-      for (let channel = 0; channel < 3; channel++)
-        target.data[at + channel] = Math.round(sums[channel] / sums[3]);
-      target.data[at + 3] = Math.round(sums[3] / (stepX * stepY));
+      if (sums[ALPHA] === 0) continue;
+      const index = y * size.width + x;
+      for (let channel = 0; channel < ALPHA; channel++) {
+        target.data[index * 4 + channel] = Math.round(sums[channel] / sums[ALPHA]);
+      }
+      target.data[index * 4 + ALPHA] = Math.round(sums[ALPHA] / (stepX * stepY));
+      cover[index] = sums[COVER] / (stepX * stepY);
     }
   }
+  keepThinLines(target, cover);
   return target;
 }
 
@@ -44,7 +52,8 @@ function addSpan(
   right: number,
   weight: number,
 ): void {
-  const [first, end] = [Math.ceil(left), Math.floor(right)];
+  const first = Math.ceil(left);
+  const end = Math.floor(right);
   if (first > left) addPixel(sums, words[row + first - 1], weight * (first - left));
   if (right > end) addPixel(sums, words[row + end], weight * (right - end));
   // Opaque pixels are summed two channels to a word, which holds 128 of them.
@@ -62,7 +71,8 @@ function addSpan(
     sums[0] += (redBlue & 0xffff) * 255 * weight;
     sums[1] += (greenAlpha & 0xffff) * 255 * weight;
     sums[2] += (redBlue >> 16) * 255 * weight;
-    sums[3] += (greenAlpha >> 16) * weight;
+    sums[ALPHA] += (greenAlpha >> 16) * weight;
+    sums[COVER] += ((greenAlpha >> 16) / 255) * weight;
   }
 }
 
@@ -71,5 +81,31 @@ function addPixel(sums: Float64Array, word: number, weight: number): void {
   sums[0] += (word & 0xff) * alpha;
   sums[1] += ((word >> 8) & 0xff) * alpha;
   sums[2] += ((word >> 16) & 0xff) * alpha;
-  sums[3] += alpha;
+  sums[ALPHA] += alpha;
+  if (word >>> 24 >= OPAQUE_FROM) sums[COVER] += weight;
+}
+
+/** Cover below this is the empty space beside a line. */
+const CLEAR = 0.1;
+
+/**
+ * A line that is over half a pixel wide would break up wherever it straddles two pixels, and covers half of
+ * neither. The one that has most of it stays opaque.
+ */
+function keepThinLines({ width, height, data }: Image, cover: Float32Array): void {
+  const coverAt = (x: number, y: number): number =>
+    x >= 0 && x < width && y >= 0 && y < height ? cover[y * width + x] : 0;
+  const isRidge = (x: number, y: number, right: number, down: number): boolean => {
+    const [farBefore, before, here, after, farAfter] = [-2, -1, 0, 1, 2].map((step) =>
+      coverAt(x + step * right, y + step * down),
+    );
+    return (
+      here > before && here >= after && before + here + after > 0.5 && Math.max(farBefore, farAfter) < CLEAR
+    );
+  };
+  for (let index = 0; index < cover.length; index++) {
+    if (cover[index] === 0 || data[index * 4 + ALPHA] >= OPAQUE_FROM) continue;
+    const [x, y] = [index % width, Math.floor(index / width)];
+    if (isRidge(x, y, 1, 0) || isRidge(x, y, 0, 1)) data[index * 4 + ALPHA] = OPAQUE_FROM;
+  }
 }
