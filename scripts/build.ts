@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
-import { build } from 'esbuild';
+import { type BuildOptions, build } from 'esbuild';
 import { artPlugin } from '../tools/sprite-convert/plugins.js';
 import { buildViewer } from './build-viewer.js';
 
@@ -10,27 +10,33 @@ const games = (existsSync('src/games') ? readdirSync('src/games') : [])
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist/games', { recursive: true });
 
+const forNode: BuildOptions = {
+  outdir: 'dist',
+  bundle: true,
+  packages: 'external',
+  platform: 'node',
+  format: 'esm',
+  target: 'node20',
+  logLevel: 'warning',
+};
+
 await build({
+  ...forNode,
   entryPoints: {
     engine: 'src/engine/index.ts',
     drivers: 'src/board/index.ts',
     fakes: 'test/fakes/index.ts',
     sprite: 'tools/sprite-convert/index.ts',
     'colenda-run': 'src/cli/main.ts',
-    'colenda-sprite': 'tools/sprite-convert/cli.ts',
     ...Object.fromEntries(games),
   },
-  outdir: 'dist',
-  bundle: true,
   // Shared chunks give every entry point the same classes, and keep each command out of the others' start-up.
   splitting: true,
   chunkNames: 'chunks/[name]-[hash]',
-  packages: 'external',
-  platform: 'node',
-  format: 'esm',
-  target: 'node20',
-  logLevel: 'warning',
   plugins: [artPlugin()],
 });
+
+// One file, because converting a sprite takes less time than loading a dozen chunks.
+await build({ ...forNode, entryPoints: { 'colenda-sprite': 'tools/sprite-convert/cli.ts' } });
 
 await buildViewer('dist/viewer');

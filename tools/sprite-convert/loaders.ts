@@ -5,48 +5,37 @@ import { sizeText } from './image.js';
 import { ART_EXTENSIONS } from './read/extensions.js';
 import { AmbiguousSizeError } from './shape/fit.js';
 
-export interface LoadedModule {
-  /** JavaScript that imports nothing. */
-  readonly code: string;
-  /** Every file that was read, for watching. */
-  readonly files: readonly string[];
-}
-
 export interface Loader {
   /** Tested on an import's path with its `?query`, in any letter case. */
   readonly filter: RegExp;
-  /** `query` comes without its question mark. */
-  load(path: string, query: string): Promise<LoadedModule>;
+  /** Gives JavaScript that imports nothing. `onFile` is told of each file before it is read, for watching. */
+  load(path: string, onFile: (path: string) => void): Promise<string>;
+}
+
+/** An import chooses with its ending what the command chooses with an option. */
+function adviseImport(path: string, error: Error): never {
+  if (!(error.cause instanceof AmbiguousSizeError)) throw error;
+  throw new ColendaError(
+    `${path}: ${sizeText(error.cause.size)} is ambiguous: end the import in ?picture to keep its size, ?background to make blocks of it, or ?fit to shrink it to one sprite.`,
+  );
 }
 
 function artLoader(filter: RegExp, options: ConvertOptions): Loader {
   return {
     filter,
-    async load(path) {
-      const files: string[] = [];
-      const art = await convertFile(path, { ...options, onFile: (file) => files.push(file) }).catch(
-        (error: Error) => {
-          if (!(error.cause instanceof AmbiguousSizeError)) throw error;
-          throw new ColendaError(
-            `${path}: ${sizeText(error.cause.size)} is ambiguous: end the import in ?picture to keep its size, ?background to make blocks of it, or ?fit to shrink it to one sprite.`,
-          );
-        },
-      );
-      return { code: `export default ${artExpression(art)};\n`, files };
+    async load(path, onFile) {
+      const art = await convertFile(path, { ...options, onFile }).catch((error) => adviseImport(path, error));
+      return `export default ${artExpression(art)};\n`;
     },
   };
 }
 
 const mapLoader: Loader = {
   filter: /\.tm[xj]$|\?map$/,
-  async load(path) {
+  async load(path, onFile) {
     const { readMap } = await import('./tiled/read-map.js');
-    const files: string[] = [];
-    const map = await readMap(path, { onFile: (file) => files.push(file) });
-    return {
-      code: `export default /* @__PURE__ */ JSON.parse(${JSON.stringify(JSON.stringify(map))});\n`,
-      files,
-    };
+    const map = await readMap(path, { onFile });
+    return `export default /* @__PURE__ */ JSON.parse(${JSON.stringify(JSON.stringify(map))});\n`;
   },
 };
 

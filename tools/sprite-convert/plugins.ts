@@ -1,15 +1,12 @@
 import { resolve } from 'node:path';
 import type { Plugin } from 'esbuild';
 import { messageOf } from '../../src/drivers/errors.js';
-import { LOADERS, type LoadedModule } from './loaders.js';
+import { LOADERS } from './loaders.js';
 
-function splitQuery(id: string): [path: string, query: string] {
-  const [, path = id, query = ''] = /^(.*)\?([^?/\\.]*)$/s.exec(id) ?? [];
-  return [path, query];
-}
+const QUERY = /\?[^?/\\.]*$/;
 
-function loadAsset(id: string): Promise<LoadedModule> | undefined {
-  return LOADERS.find(({ filter }) => new RegExp(filter, 'i').test(id))?.load(...splitQuery(id));
+function loadAsset(id: string, onFile: (path: string) => void): Promise<string> | undefined {
+  return LOADERS.find(({ filter }) => new RegExp(filter, 'i').test(id))?.load(id.replace(QUERY, ''), onFile);
 }
 
 /** Lets code that esbuild bundles import art. */
@@ -19,11 +16,12 @@ export function artPlugin(): Plugin {
     setup(build) {
       // esbuild resolves the path, and hands over the query as `suffix`, where a filter cannot see it.
       build.onLoad({ filter: /./, namespace: 'file' }, async ({ path, suffix }) => {
+        const watchFiles: string[] = [];
         try {
-          const loaded = await loadAsset(path + suffix);
-          return loaded && { contents: loaded.code, loader: 'js', watchFiles: [...loaded.files] };
+          const contents = await loadAsset(path + suffix, (file) => watchFiles.push(file));
+          return contents === undefined ? undefined : { contents, loader: 'js', watchFiles };
         } catch (error) {
-          return { errors: [{ text: messageOf(error) }], watchFiles: [path] };
+          return { errors: [{ text: messageOf(error) }], watchFiles };
         }
       });
     },
@@ -43,9 +41,10 @@ export function viteArtPlugin(): ViteArtPlugin {
     name: 'colenda-art',
     enforce: 'pre',
     async load(id) {
-      const loaded = await loadAsset(id);
-      for (const file of loaded?.files ?? []) this.addWatchFile(resolve(file));
-      return loaded?.code;
+      const files: string[] = [];
+      const code = await loadAsset(id, (file) => files.push(file));
+      for (const file of files) this.addWatchFile(resolve(file));
+      return code;
     },
   };
 }

@@ -2,7 +2,7 @@ import { type Color, TRANSPARENT, toRgb8 } from '../../src/drivers/colenda/color
 import { BLOCK_SIZE } from '../../src/drivers/colenda/geometry.js';
 import { type Art, bitmapOf } from '../../src/engine/art.js';
 import { type Bitmap, blankBitmap, paste } from '../../src/engine/pixels.js';
-import { loadSharp } from './read/sharp.js';
+import { loadSharp } from './packages.js';
 
 const GAP = 2;
 /** A PNG is enlarged less when it would be wider than this. */

@@ -1,4 +1,3 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
 import { SPRITE_SIZE } from '../../../src/drivers/colenda/geometry.js';
 import { ColendaError } from '../../../src/drivers/errors.js';
 import type { Rotation } from '../../../src/engine/pixels.js';
@@ -6,6 +5,9 @@ import type { ConvertOptions } from '../convert.js';
 import { FORMATS, type Format, formatOfPath } from '../formats/format.js';
 import type { Rgb8, Size } from '../image.js';
 import { LIMITS, MEGA } from '../limits.js';
+import { loadCommander } from '../packages.js';
+
+const { Command, InvalidArgumentError, Option } = loadCommander();
 
 /** What a command line asks for. */
 export interface Job {
@@ -70,7 +72,7 @@ function parseKey(text: string): Rgb8 {
   return [channels[0], channels[1], channels[2]];
 }
 
-function declare(): Command {
+function declare(): InstanceType<typeof Command> {
   return new Command('colenda-sprite')
     .description(
       'Converts images, animations, Aseprite sheets, and Pixilart and Piskel projects for the CoLenda GPU.',

@@ -1,6 +1,7 @@
 import { accessSync, constants, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { ColendaError } from '../../../src/drivers/errors.js';
+import { loadAtomicWriter } from '../packages.js';
 import { naming } from '../read/file.js';
 import { identityOf, statOf } from './inputs.js';
 
@@ -23,8 +24,8 @@ export async function checkOutputs(outputs: readonly string[], sources: readonly
 
 /** Replaces a file in one step. A device or pipe, such as `/dev/stdout`, must stay what it is. */
 export function writeOutput(path: string, content: string | Buffer): Promise<void> {
-  return naming(path, async () => {
+  return naming(path, () => {
     if (statOf(path)?.isFile() === false) writeFileSync(path, content);
-    else (await import('write-file-atomic')).default.sync(path, content);
+    else loadAtomicWriter().sync(path, content);
   });
 }

@@ -2,9 +2,9 @@ import type { Metadata, SharpOptions } from 'sharp';
 import { ColendaError, messageOf } from '../../../src/drivers/errors.js';
 import { type Animation, type Image, type Size, sameSize, sizeText } from '../image.js';
 import { checkFrameCount, checkPixelCount, LIMITS } from '../limits.js';
+import { loadSharp } from '../packages.js';
 import { readBytes } from './file.js';
 import { isWholeGif } from './gif.js';
-import { loadSharp } from './sharp.js';
 
 /** How files start that students bring and sharp cannot read, with what to do about each. */
 const UNSUPPORTED: readonly (readonly [RegExp, string])[] = [

@@ -11,6 +11,10 @@ export function sizeToFit(size: Size, box: Size): Size {
 const ALPHA = 3;
 const COVER = 4;
 
+/** Two channels of a word, with room above each for the sum of a run of pixels. */
+const PAIR = 0xff00ff;
+const RUN = 128;
+
 /**
  * Shrinks an image: each new pixel is the mean of the area it covers. Colours count by their alpha, so those of
  * transparent pixels cannot darken an edge, and unlike a sharpening filter a mean puts no halo beside one.
@@ -56,24 +60,45 @@ function addSpan(
   const end = Math.floor(right);
   if (first > left) addPixel(sums, words[row + first - 1], weight * (first - left));
   if (right > end) addPixel(sums, words[row + end], weight * (right - end));
-  // Opaque pixels are summed two channels to a word, which holds 128 of them.
-  for (let start = first; start < end; start += 128) {
-    const stop = row + Math.min(end, start + 128);
-    let redBlue = 0;
-    let greenAlpha = 0;
-    for (let at = row + start; at < stop; at++) {
-      const word = words[at];
-      if (word >> 24 === -1) {
-        redBlue = (redBlue + (word & 0xff00ff)) | 0;
-        greenAlpha = (greenAlpha + ((word >> 8) & 0xff00ff)) | 0;
-      } else if (word >> 24 !== 0) addPixel(sums, word, weight);
-    }
-    sums[0] += (redBlue & 0xffff) * 255 * weight;
-    sums[1] += (greenAlpha & 0xffff) * 255 * weight;
-    sums[2] += (redBlue >> 16) * 255 * weight;
-    sums[ALPHA] += (greenAlpha >> 16) * weight;
-    sums[COVER] += ((greenAlpha >> 16) / 255) * weight;
+  for (let start = first; start < end; start += RUN) {
+    const from = row + start;
+    const to = row + Math.min(end, start + RUN);
+    if (addOpaqueRun(sums, words, from, to, weight)) continue;
+    for (let at = from; at < to; at++) if (words[at] >> 24 !== 0) addPixel(sums, words[at], weight);
   }
+}
+
+/** Adds a run of pixels, two channels to a word, if they prove to be all opaque. */
+function addOpaqueRun(
+  sums: Float64Array,
+  words: Int32Array,
+  from: number,
+  to: number,
+  weight: number,
+): boolean {
+  let redBlue = 0;
+  let greenAlpha = 0;
+  let at = from;
+  for (; at + 3 < to; at += 4) {
+    const a = words[at];
+    const b = words[at + 1];
+    const c = words[at + 2];
+    const d = words[at + 3];
+    redBlue = (redBlue + (a & PAIR) + (b & PAIR) + (c & PAIR) + (d & PAIR)) | 0;
+    greenAlpha =
+      (greenAlpha + ((a >> 8) & PAIR) + ((b >> 8) & PAIR) + ((c >> 8) & PAIR) + ((d >> 8) & PAIR)) | 0;
+  }
+  for (; at < to; at++) {
+    redBlue = (redBlue + (words[at] & PAIR)) | 0;
+    greenAlpha = (greenAlpha + ((words[at] >> 8) & PAIR)) | 0;
+  }
+  if (greenAlpha >> 16 !== 255 * (to - from)) return false;
+  sums[0] += (redBlue & 0xffff) * 255 * weight;
+  sums[1] += (greenAlpha & 0xffff) * 255 * weight;
+  sums[2] += (redBlue >> 16) * 255 * weight;
+  sums[ALPHA] += (to - from) * 255 * weight;
+  sums[COVER] += (to - from) * weight;
+  return true;
 }
 
 function addPixel(sums: Float64Array, word: number, weight: number): void {
