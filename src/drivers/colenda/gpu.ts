@@ -24,10 +24,10 @@ import {
 } from './instructions.js';
 import { Link } from './link.js';
 import { Planner } from './planner.js';
-import { GpuPort } from './port.js';
 import { type Profile, type ProfileName, resolveProfile } from './profile.js';
 import { Script } from './script.js';
 import { cellOf, FIRST_BLOCK, FIRST_PIXEL, FIRST_POLYGON, Shadow } from './shadow.js';
+import { TimedPort } from './timed-port.js';
 import type { Trace } from './trace.js';
 
 export interface GpuObserver {
@@ -70,7 +70,7 @@ export class Gpu {
    * block, sprite register and polygon starts out blank and changed.
    */
   static async open(registers: Registers, { clock, profile, observer }: GpuOptions): Promise<Gpu> {
-    const link = await Link.open(new GpuPort(registers, resolveProfile(profile)), clock);
+    const link = await Link.open(new TimedPort(registers, resolveProfile(profile), clock));
     return new Gpu(link, observer);
   }
 

@@ -4,6 +4,15 @@ export class InstructionList {
   dataB = new Uint32Array(2048);
   length = 0;
 
+  /** How often DATA_B differs from the one before, and so has to be written. */
+  get payloadChanges(): number {
+    let changes = Math.min(1, this.length);
+    for (let index = 1; index < this.length; index++) {
+      if (this.dataB[index] !== this.dataB[index - 1]) changes++;
+    }
+    return changes;
+  }
+
   add(dataA: number, dataB: number): void {
     if (this.length === this.dataA.length) {
       this.dataA = doubled(this.dataA);

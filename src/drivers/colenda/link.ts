@@ -1,43 +1,262 @@
-import type { Clock } from '../clock.js';
 import { ColendaError } from '../errors.js';
-import { BLANKING_MS, FRAME_MS } from './geometry.js';
+import { Beat } from './beat.js';
+import { Burst } from './burst.js';
+import { type Calibration, calibrate, type Timing, WAKE_EARLY_MS } from './calibration.js';
+import { BLANKING_MS, FIFO_DEPTH, FRAME_MS, LINE_MS } from './geometry.js';
 import type { InstructionList } from './instruction-list.js';
-import type { GpuPort } from './port.js';
+import { Opcode, opcodeOf } from './instructions.js';
+import { Oversleep } from './oversleep.js';
+import { ACCESSES_PER_PUSH } from './port.js';
+import type { TimedPort } from './timed-port.js';
 
-/** Sends lists of instructions, one video frame at a time. */
+export interface Delivery {
+  /** How many of the list are proven to have been executed. */
+  readonly delivered: number;
+  /** How many were pushed. Those beyond `delivered` may or may not arrive. */
+  readonly pushed: number;
+}
+
+const MAX_CAPACITY = 32_768;
+/** An interruption this short does not spoil the timing of an edge. */
+const EDGE_TOLERANCE_MS = 0.02;
+/** WRFULL is read before each instruction unless the list would then need more than this share of the time. */
+const CHECKED_SHARE = 0.75;
+/** On a bus this fast, CoLenda's 60 ns for each instruction are no longer far ahead of it. */
+const FAST_ACCESS_MS = 0.00004;
+/** A picture is taken to last longer than this when it could not be measured. */
+const UNTIMED_HORIZON_MS = 3;
+const RECALIBRATE_EVERY = 120;
+/** Blanking intervals that one frame may let pass, and how many of those it may sleep for. */
+const MAX_TRIES = 4;
+const SLEEPING_TRIES = 2;
+const MAX_FRUITLESS_FRAMES = 2000;
+
+/** Sends lists of instructions, one video frame at a time. Timing decides when to push, and `Burst` what arrived. */
 export class Link {
   frame = 0;
-  readonly capacity = 800;
-  private edge = Number.NEGATIVE_INFINITY;
+  calibration: Calibration = { fifoDepth: FIFO_DEPTH, gated: true };
+  private beat = new Beat(0, FRAME_MS);
+  private readonly oversleep = new Oversleep();
+  /** The start of the blanking interval last used. */
+  private lastEdge = 0;
+  /** Zero once the GPU has contradicted the calibration. */
+  private framesToCalibration = 0;
+  private fruitlessFrames = 0;
+  private failed = false;
+  /** When a polygon that may have been written in the last line of blanking will be on the monitor. */
+  private shownAt = Number.NEGATIVE_INFINITY;
 
-  private constructor(
-    private readonly port: GpuPort,
-    private readonly clock: Clock,
-  ) {}
+  private constructor(private readonly port: TimedPort) {}
 
-  static async open(port: GpuPort, clock: Clock): Promise<Link> {
-    return new Link(port, clock);
+  static async open(port: TimedPort): Promise<Link> {
+    const link = new Link(port);
+    await link.calibrate();
+    link.lastEdge = link.calibration.timing?.edge ?? port.time;
+    return link;
   }
 
-  async send(list: InstructionList): Promise<{ delivered: number; pushed: number }> {
-    const { port, clock } = this;
-    await clock.sleepUntil(this.edge + FRAME_MS - 0.1);
-    port.fill(2000);
-    const start = clock.now();
-    while (port.isFull()) {
-      if (clock.now() - start > 500)
-        throw new ColendaError('The GPU takes no instructions: program the FPGA again.');
-    }
-    this.edge = clock.now();
-    let sent = 0;
-    while (sent < list.length && clock.now() < this.edge + BLANKING_MS - 0.1) {
-      sent = port.pushUntilFull(list, sent, Math.min(list.length, sent + 16));
-    }
-    this.frame++;
-    return { delivered: sent, pushed: sent };
+  /** A little more than one frame can carry. */
+  get capacity(): number {
+    const { timing, fifoDepth } = this.calibration;
+    const room = (timing?.blankingMs ?? BLANKING_MS) / this.port.pushMs;
+    return Math.min(MAX_CAPACITY, Math.ceil(room) + fifoDepth + 1);
   }
 
+  get frameMs(): number {
+    return this.beat.frameMs;
+  }
+
+  async send(list: InstructionList): Promise<Delivery> {
+    if (this.failed) this.port.reset();
+    this.failed = true;
+    if (this.framesToCalibration-- <= 0) await this.calibrate();
+    const { timing } = this.calibration;
+    const delivery = await (timing ? this.sendTimed(list, timing) : this.sendUntimed(list));
+    this.failed = false;
+
+    this.fruitlessFrames = delivery.delivered > 0 || list.length === 0 ? 0 : this.fruitlessFrames + 1;
+    if (this.fruitlessFrames > MAX_FRUITLESS_FRAMES) {
+      throw new ColendaError('No instruction can be shown to reach the GPU: run "colenda-run doctor".');
+    }
+    return delivery;
+  }
+
+  /** Waits until all that was delivered is on the monitor. */
   async drain(): Promise<void> {
-    await this.clock.sleepUntil(this.edge + BLANKING_MS);
+    if (this.shownAt > this.port.time) await this.port.clock.sleepUntil(this.shownAt);
   }
+
+  private async calibrate(): Promise<void> {
+    this.calibration = await calibrate(this.port);
+    const { timing, gated } = this.calibration;
+    this.beat = new Beat(timing?.edge ?? this.port.time, timing?.frameMs ?? FRAME_MS);
+    this.framesToCalibration = gated && !timing ? RECALIBRATE_EVERY : Number.POSITIVE_INFINITY;
+  }
+
+  private distrustCalibration(): void {
+    this.framesToCalibration = 0;
+  }
+
+  private async sendTimed(list: InstructionList, timing: Timing): Promise<Delivery> {
+    const { port, beat } = this;
+    let pushed = 0;
+    for (let tries = 1; ; tries++) {
+      const burst = new Burst(port, list, this.calibration.fifoDepth);
+      const spareMs = this.spareMs(list, burst, timing);
+      // A list that fits must start in time to appear whole. One that does not takes what it can get.
+      const fits = spareMs > -this.calibration.fifoDepth * port.pushMs;
+      const latestStartMs = fits ? Math.max(0, spareMs) : timing.blankingMs / 2;
+      let edge = beat.edgeAfter(Math.max(this.lastEdge + beat.frameMs / 2, port.restart() - latestStartMs));
+      const syncs = beat.isSyncDue(edge);
+
+      if (list.length === 0 && !syncs) {
+        await this.sleepUntil(edge + beat.doubtAt(edge));
+        return this.finish(Math.max(edge, beat.edgeAfter(port.time - beat.frameMs)), burst);
+      }
+      if (tries <= SLEEPING_TRIES)
+        await this.sleepUntil(this.wakeTime(edge, syncs ? Math.min(0, spareMs) : spareMs, burst, timing));
+      else await this.sleepUntil(port.time);
+
+      if (port.time <= edge + latestStartMs) {
+        const start = this.enterBlanking(burst, edge, timing.keepsUp && spareMs < 0, timing);
+        edge = start.edge;
+        if (port.time <= edge + latestStartMs + this.entryMs(burst, timing)) {
+          if (list.length > 0) this.runTimed(list, burst, start, timing);
+          return this.finish(edge, burst, pushed);
+        }
+        pushed = Math.max(pushed, burst.pushed);
+      }
+      if (list.length === 0 || tries === MAX_TRIES || this.framesToCalibration === 0) {
+        return this.finish(Math.max(edge, beat.edgeAfter(port.time - beat.frameMs)), burst, pushed);
+      }
+    }
+  }
+
+  /** How long after the edge the list could start and still be complete. */
+  private spareMs(list: InstructionList, burst: Burst, timing: Timing): number {
+    const usableMs = timing.blankingMs - this.proofMs(burst, timing) - this.entryMs(burst, timing);
+    return usableMs - this.costMs(list, timing, !timing.keepsUp);
+  }
+
+  private costMs(list: InstructionList, timing: Timing, checked: boolean): number {
+    const { accessMs, clockMs } = this.port;
+    const accesses = list.length * (ACCESSES_PER_PUSH + (checked ? 1 : 0)) + list.payloadChanges;
+    const busMs = accesses * accessMs + Math.ceil(list.length / (checked ? 64 : 160)) * (clockMs + accessMs);
+    return timing.keepsUp ? busMs : Math.max(busMs, list.length * timing.instructionMs);
+  }
+
+  /** The time for the fillers before a list. */
+  private entryMs(burst: Burst, timing: Timing): number {
+    const { pushMs, clockMs } = this.port;
+    return (burst.lag + 1) * (timing.keepsUp ? pushMs : timing.instructionMs) + 2 * clockMs;
+  }
+
+  /** The time kept for the fillers after a list. Those that miss blanking only take room in the FIFO. */
+  private proofMs(burst: Burst, timing: Timing): number {
+    const { pushMs } = this.port;
+    if (!timing.keepsUp) return Math.min((burst.lag + 2) * timing.instructionMs, timing.blankingMs / 2);
+    return Math.max(4 * pushMs, Math.min(burst.lag * pushMs, timing.blankingMs / 4));
+  }
+
+  /** Just inside blanking when there is time to spare, which costs no spinning, and otherwise just before it. */
+  private wakeTime(edge: number, spareMs: number, burst: Burst, timing: Timing): number {
+    const doubtMs = this.beat.doubtAt(edge);
+    // Instructions take up to twice as long to preload as fillers.
+    const primeMs = this.entryMs(burst, timing) * (spareMs < 0 ? 2 : 1);
+    const earlyMs = this.oversleep.expectedMs + doubtMs + primeMs + this.port.fallSpanMs;
+    const holdMs = timing.keepsUp ? 0 : 4 * timing.instructionMs;
+    return edge + Math.min(doubtMs, Math.max(0, spareMs) * CHECKED_SHARE - earlyMs - holdMs);
+  }
+
+  /** Fills the FIFO and, unless the GPU is draining it already, waits for WRFULL to fall. */
+  private enterBlanking(burst: Burst, edge: number, preload: boolean, timing: Timing): BlankingStart {
+    const { port, beat } = this;
+    const start = port.time;
+    const doubtMs = beat.doubtAt(edge);
+    if (!burst.prime(preload)) {
+      if (port.time < edge - doubtMs && !beat.miss()) this.distrustCalibration();
+      return { edge, since: start, isDraining: start >= edge };
+    }
+    const primedAt = port.time;
+    if (primedAt > edge + timing.blankingMs) return { edge, since: start, isDraining: false };
+
+    port.waitForBlanking();
+    // The FIFO of a slow GPU also fills and falls during blanking, but not for long.
+    const wasClosed = timing.keepsUp || port.fullAt - primedAt >= 2 * timing.instructionMs;
+    const isSharp = wasClosed && port.time - port.fullAt <= port.fallSpanMs + EDGE_TOLERANCE_MS;
+    const isOverdue = wasClosed && port.fullAt > edge + doubtMs + timing.blankingMs;
+    if ((isSharp && !beat.observe(port.fellAt)) || isOverdue) this.distrustCalibration();
+    return { edge: isSharp ? port.fellAt : edge, since: Math.max(start, port.fullAt), isDraining: true };
+  }
+
+  private runTimed(list: InstructionList, burst: Burst, start: BlankingStart, timing: Timing): void {
+    const { port } = this;
+    const end = start.edge + timing.blankingMs;
+    const deadline = end - this.proofMs(burst, timing);
+    const horizon =
+      start.since + Math.min(0.9 * (this.frameMs - timing.blankingMs), 2 * timing.blankingMs + 2);
+    const hurries = this.costMs(list, timing, true) > (deadline - port.time) * CHECKED_SHARE;
+    const streams = hurries && timing.keepsUp && start.isDraining && !this.outrunsGpu(timing);
+    burst.run(streams, Math.min(deadline, horizon - 2 * (end - deadline)), horizon);
+
+    // A GPU that keeps up leaves the FIFO empty, so that it takes a while to fill after blanking.
+    const fillMs = timing.keepsUp ? (this.calibration.fifoDepth / 2) * port.pushMs : -2 * LINE_MS;
+    const closedEarly = burst.closedAt < end + fillMs;
+    if (closedEarly || (timing.keepsUp && (burst.backedUp || this.outrunsGpu(timing)))) {
+      this.distrustCalibration();
+      // A stream may have overflowed the FIFO between two reads of WRFULL.
+      if (streams) burst.delivered = 0;
+    }
+    if (port.time > end - LINE_MS) {
+      const tail = list.dataA.subarray(Math.max(0, burst.delivered - LINE_MS / port.pushMs), burst.pushed);
+      if (tail.some((dataA) => opcodeOf(dataA) === Opcode.polygon)) this.shownAt = end + this.frameMs;
+    }
+  }
+
+  private outrunsGpu(timing: Timing): boolean {
+    return this.port.accessMs < FAST_ACCESS_MS && this.port.pushMs < 0.99 * timing.instructionMs;
+  }
+
+  /** The fallback, which reads WRFULL before each instruction and is paced by its fall or by the clock. */
+  private async sendUntimed(list: InstructionList): Promise<Delivery> {
+    const { port } = this;
+    const { gated, fifoDepth } = this.calibration;
+    const burst = new Burst(port, list, fifoDepth);
+    let edge = this.beat.edgeAfter(Math.max(this.lastEdge + FRAME_MS / 2, port.restart() - FRAME_MS / 2));
+    await this.sleepUntil(gated ? this.lastEdge + FRAME_MS - WAKE_EARLY_MS : edge);
+    if (gated) {
+      if (burst.prime(false)) port.waitForBlanking();
+      edge = port.time;
+    }
+    const horizon = gated ? port.time + UNTIMED_HORIZON_MS : Number.POSITIVE_INFINITY;
+    const lengthMs = gated ? BLANKING_MS - 2 * LINE_MS : FRAME_MS / 4;
+    if (list.length > 0) burst.run(false, port.time + lengthMs, horizon);
+    if (!gated && burst.closedAt <= port.time) {
+      this.distrustCalibration();
+      burst.delivered = 0;
+    }
+    return this.finish(edge, burst);
+  }
+
+  private async sleepUntil(time: number): Promise<void> {
+    const isAhead = time > this.port.time;
+    await this.port.clock.sleepUntil(time);
+    const lateMs = this.port.restart() - time;
+    if (isAhead) this.oversleep.record(lateMs);
+  }
+
+  private finish(edge: number, burst: Burst, pushedEarlier = 0): Delivery {
+    this.frame += Math.max(1, Math.round((edge - this.lastEdge) / this.frameMs));
+    this.lastEdge = edge;
+    return { delivered: burst.delivered, pushed: Math.max(burst.pushed, pushedEarlier) };
+  }
+}
+
+interface BlankingStart {
+  /** When it began, as seen or else as predicted. */
+  readonly edge: number;
+  /** A time no later than the evidence that it had begun. */
+  readonly since: number;
+  /** Whether that evidence is good enough to stream on. */
+  readonly isDraining: boolean;
 }

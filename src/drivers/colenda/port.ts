@@ -3,59 +3,47 @@ import type { InstructionList } from './instruction-list.js';
 import { FILLER } from './instructions.js';
 import type { Profile } from './profile.js';
 
-/** The GPU's four ports. It remembers what DATA_A and DATA_B hold, and writes them only when they differ. */
+/** The bus accesses of an instruction whose DATA_B is already in the port: DATA_A, WRREG = 1 and WRREG = 0. */
+export const ACCESSES_PER_PUSH = 3;
+
+/** The GPU's four ports. It remembers what DATA_A and DATA_B hold, to save bus accesses. */
 export class GpuPort {
-  /** Bus accesses so far in `stream`, from which the sender learns the speed of the bus. */
-  streamed = 0;
-  private heldA = -1;
+  /** Bus accesses so far, from which the sender learns the speed of the bus. */
+  accesses = 0;
+  private holdsFiller = false;
   private heldB = -1;
 
   constructor(
     private readonly registers: Registers,
     private readonly profile: Profile,
   ) {
-    // An earlier program may have left WRREG high, and then our first push would make no edge.
-    registers.write32(profile.wrreg, 0);
+    this.reset();
+  }
+
+  /** An earlier program or a failed access may have left WRREG high, and then a push would make no edge. */
+  reset(): void {
+    this.holdsFiller = false;
+    this.heldB = -1;
+    this.write(this.profile.wrreg, 0);
   }
 
   isFull(): boolean {
+    this.accesses++;
     return (this.registers.read32(this.profile.wrfull) & 1) === 1;
   }
 
-  /** The GPU drops this silently when its FIFO is full. */
-  push(dataA: number, dataB: number): void {
-    if (dataB !== this.heldB) {
-      this.registers.write32(this.profile.dataB, dataB);
-      this.heldB = dataB;
-    }
-    this.selectAddress(dataA);
-    this.pulse();
+  /** Reads WRFULL until it falls, at most `reads` times. */
+  staysFull(reads: number): boolean {
+    for (let read = 0; read < reads; read++) if (!this.isFull()) return false;
+    return true;
   }
 
-  pushFiller(): void {
-    this.selectAddress(FILLER);
-    this.pulse();
-  }
-
-  /** Pushes a filler and reads WRFULL straight after the edge, before a slow GPU has had time to make room. */
-  fillsWithFiller(): boolean {
-    this.selectAddress(FILLER);
-    this.registers.write32(this.profile.wrreg, 1);
-    const full = this.isFull();
-    this.registers.write32(this.profile.wrreg, 0);
-    return full;
-  }
-
-  /** Pushes from `start` with no status reads, for about `accesses` bus accesses. Returns where it stopped. */
-  stream(list: InstructionList, start: number, accesses: number): number {
-    const { dataA, dataB, length } = list;
+  /** Pushes from `start` towards `end` with no status reads, for about `accesses`. Returns where it stopped. */
+  stream(list: InstructionList, start: number, end: number, accesses: number): number {
+    const { dataA, dataB } = list;
+    const stop = this.accesses + accesses;
     let index = start;
-    let spent = 0;
-    for (; index < length && spent < accesses; index++) {
-      spent += dataB[index] === this.heldB ? 3 : 4;
-      this.push(dataA[index], dataB[index]);
-    }
-    this.streamed += spent;
+    for (; index < end && this.accesses < stop; index++) this.push(dataA[index], dataB[index]);
     return index;
   }
 
@@ -66,21 +54,32 @@ export class GpuPort {
     return index;
   }
 
-  /** Pushes at most `limit` fillers, reading WRFULL before each. Returns how many went in. */
+  /** Pushes at most `limit` fillers, as fast as `stream` but reading WRFULL before each. Returns how many. */
   fill(limit: number): number {
     let count = 0;
-    for (; count < limit && !this.isFull(); count++) this.pushFiller();
+    for (; count < limit && !this.isFull(); count++) {
+      if (!this.holdsFiller) this.write(this.profile.dataA, FILLER);
+      this.holdsFiller = true;
+      this.pulse();
+    }
     return count;
   }
 
-  private selectAddress(dataA: number): void {
-    if (dataA === this.heldA) return;
-    this.registers.write32(this.profile.dataA, dataA);
-    this.heldA = dataA;
+  private push(dataA: number, dataB: number): void {
+    if (dataB !== this.heldB) this.write(this.profile.dataB, dataB);
+    this.heldB = dataB;
+    this.write(this.profile.dataA, dataA);
+    this.holdsFiller = false;
+    this.pulse();
   }
 
   private pulse(): void {
-    this.registers.write32(this.profile.wrreg, 1);
-    this.registers.write32(this.profile.wrreg, 0);
+    this.write(this.profile.wrreg, 1);
+    this.write(this.profile.wrreg, 0);
+  }
+
+  private write(offset: number, value: number): void {
+    this.accesses++;
+    this.registers.write32(offset, value);
   }
 }

@@ -21,6 +21,14 @@ export interface Box {
   readonly bottom: number;
 }
 
+export const contains = (box: Box, x: number, y: number): boolean =>
+  x >= box.left && x < box.right && y >= box.top && y < box.bottom;
+
+/** An empty box overlaps nothing, not even itself. */
+export const overlap = (a: Box, b: Box): boolean =>
+  Math.max(a.left, b.left) < Math.min(a.right, b.right) &&
+  Math.max(a.top, b.top) < Math.min(a.bottom, b.bottom);
+
 /** The part of the screen where a sprite hides those behind it. Column 0 never shows a sprite. */
 export function spriteBox({ x, y }: Sprite): Box {
   return {
@@ -68,6 +76,10 @@ export class PolygonRows {
     this.wraps = x < half || y < half;
     this.top = this.wraps ? 0 : top;
     this.bottom = size === 0 ? 0 : Math.min(this.wraps ? SCREEN_HEIGHT : bottom + 1, SCREEN_HEIGHT);
+  }
+
+  covers(x: number, y: number): boolean {
+    return y >= this.top && y < this.bottom && this.scan(y) && x >= this.left && x < this.right;
   }
 
   /** Finds the run in row `y`, and returns whether there is one. */

@@ -1,0 +1,113 @@
+import { FIFO_DEPTH, FRAME_MS } from './geometry.js';
+import { CLOSED_MS, type TimedPort } from './timed-port.js';
+
+/** The timing of a GPU that takes instructions during blanking only. */
+export interface Timing {
+  /** A moment at which blanking began. */
+  readonly edge: number;
+  readonly frameMs: number;
+  readonly blankingMs: number;
+  /** Whether the GPU took instructions as fast as the bus could bring them. */
+  readonly keepsUp: boolean;
+  /** The time for each instruction, of the bus or of the GPU, whichever is slower. */
+  readonly instructionMs: number;
+}
+
+export interface Calibration {
+  /** Never less than the true depth, unless the FIFO never stayed full. */
+  readonly fifoDepth: number;
+  /** False when the FIFO never stays full: a GPU that is always ready, or a plain file. */
+  readonly gated: boolean;
+  /** Missing when there is no gate, or when pre-emption spoilt every attempt to time it. */
+  readonly timing?: Timing;
+}
+
+/** The most instructions pushed between two readings of the clock, here and when streaming. */
+export const MAX_BATCH = 256;
+/** Waking this long before an expected edge allows for a coarse timer. */
+export const WAKE_EARLY_MS = 3;
+/** How much pre-emption each attempt overlooks. It can only make blanking seem shorter than it is. */
+const TOLERANCES_MS = [0.02, 0.02, 0.06, 0.06, 0.2, 0.2];
+/** A longer interruption may have hidden a whole picture. */
+const LONG_STALL_MS = 1;
+const NO_GATE_MS = 1.2 * FRAME_MS;
+const MAX_FIFO_DEPTH = 4096;
+
+/** What pushing fillers showed, up to the moment when the FIFO stayed full. */
+interface Flood {
+  readonly fullAt: number;
+  readonly pushes: number;
+  readonly pushMs: number;
+  readonly keepsUp: boolean;
+  /** How much later than `fullAt` the FIFO may really have filled, because of pre-emption. */
+  readonly doubtMs: number;
+}
+
+/** Measures the GPU through WRFULL alone, with instructions that change nothing. It usually takes two frames. */
+export async function calibrate(port: TimedPort): Promise<Calibration> {
+  port.measureAccess();
+  let fifoDepth = MAX_FIFO_DEPTH;
+  for (const [attempt, toleranceMs] of TOLERANCES_MS.entries()) {
+    if (!flood(port)) return { fifoDepth: FIFO_DEPTH, gated: false };
+    const first = timeEdge(port, toleranceMs);
+    const blanking = flood(port);
+    if (!blanking) continue;
+
+    // The FIFO is full, so no edge can pass unnoticed. Every other attempt allows for a much shorter frame.
+    const usable = first !== undefined && blanking.doubtMs <= toleranceMs;
+    if (usable && attempt % 2 === 0) await port.clock.sleepUntil(first + FRAME_MS - WAKE_EARLY_MS);
+    const edge = timeEdge(port, toleranceMs);
+
+    // This blanking interval empties the FIFO, and after it the pushes that fit can be counted.
+    const openMs = usable ? blanking.fullAt - first : WAKE_EARLY_MS;
+    await port.clock.sleepUntil(port.time + openMs + CLOSED_MS);
+    const start = port.restart();
+    fifoDepth = Math.min(fifoDepth, port.fill(MAX_FIFO_DEPTH));
+    const countedAt = port.lap();
+    if (!usable || edge === undefined) continue;
+
+    const frameMs = edge - first;
+    const isCountExact =
+      Math.floor((countedAt - edge) / frameMs) === Math.floor((start - edge - openMs) / frameMs);
+    if (!isCountExact && fifoDepth > FIFO_DEPTH) continue;
+    const { keepsUp, pushes, pushMs } = blanking;
+    const blankingMs = Math.max(pushMs, openMs - (keepsUp ? fifoDepth * pushMs : 0));
+    const instructionMs = keepsUp ? pushMs : Math.max(pushMs, blankingMs / pushes);
+    return { fifoDepth, gated: true, timing: { edge, frameMs, blankingMs, keepsUp, instructionMs } };
+  }
+  return { fifoDepth: fifoDepth < MAX_FIFO_DEPTH ? fifoDepth : FIFO_DEPTH, gated: true };
+}
+
+/** Waits, with the FIFO full, for blanking. Returns when it began, unless pre-emption hid the moment. */
+function timeEdge(port: TimedPort, toleranceMs: number): number | undefined {
+  port.restart();
+  port.waitForBlanking();
+  return port.time - port.fullAt <= port.fallSpanMs + toleranceMs ? port.fellAt : undefined;
+}
+
+/** Pushes fillers at the pace of a stream until the FIFO stays full. Returns nothing if it never does. */
+function flood(port: TimedPort): Flood | undefined {
+  let pushes = 0;
+  let keepsUp = true;
+  let doubtMs = 0;
+  let stalledLong = false;
+  for (let busyMs = 0; busyMs < NO_GATE_MS; ) {
+    const start = port.time;
+    const count = port.fill(MAX_BATCH);
+    const full = count < MAX_BATCH || port.isFull();
+    const end = port.lap();
+    const { pushMs } = port;
+    const stallMs = Math.max(0, end - start - port.clockMs - (count + 1) * pushMs);
+    pushes += count;
+    stalledLong ||= stallMs > LONG_STALL_MS;
+    if (full && (!port.waitForRoom(CLOSED_MS) || port.time - end > CLOSED_MS + port.fallSpanMs)) {
+      // A stall in the batch before counts too, if blanking may have ended during that batch.
+      doubtMs = stalledLong ? Number.POSITIVE_INFINITY : stallMs + (count <= 4 * FIFO_DEPTH ? doubtMs : 0);
+      return { fullAt: start + count * pushMs, pushes, pushMs, keepsUp, doubtMs };
+    }
+    if (full) keepsUp = false;
+    doubtMs = stallMs;
+    busyMs += port.time - start - stallMs;
+  }
+  return undefined;
+}

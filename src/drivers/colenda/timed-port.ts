@@ -1,0 +1,114 @@
+import type { Clock } from '../clock.js';
+import { ColendaError } from '../errors.js';
+import type { Registers } from '../registers.js';
+import { ACCESSES_PER_PUSH, GpuPort } from './port.js';
+import type { Profile } from './profile.js';
+
+/** A FIFO that is full for longer than this is waiting for blanking. A shorter wait means a slow GPU. */
+export const CLOSED_MS = 0.2;
+const NEVER_DRAINS_MS = 500;
+/** How long WRFULL is polled between two readings of the clock. */
+const POLL_MS = 0.006;
+const MAX_POLLS = 256;
+const MIN_ACCESS_MS = 1e-6;
+/** Fewer accesses than this say too little about the speed of the bus. */
+const MIN_SAMPLE = 32;
+/** Pre-emption only ever makes the bus look slower, so one sample may raise the estimate by no more than this. */
+const MAX_SLOWDOWN = 1.25;
+
+/** The ports together with a clock: how fast the bus is, and when WRFULL falls. */
+export class TimedPort extends GpuPort {
+  /** The time of one bus access, with the JavaScript around it. */
+  accessMs = Number.POSITIVE_INFINITY;
+  /** The same in the latest lap alone, pre-emption included. */
+  latestAccessMs = 0;
+  /** What reading the clock costs. */
+  readonly clockMs: number = Number.POSITIVE_INFINITY;
+  /** The latest reading of the clock. */
+  time = 0;
+  /** After a wait for room: WRFULL fell between this and `time`. */
+  fullAt = 0;
+  private accessesAtLap = 0;
+
+  constructor(
+    registers: Registers,
+    profile: Profile,
+    readonly clock: Clock,
+  ) {
+    super(registers, profile);
+    for (let sample = 0; sample < 8; sample++) {
+      const start = this.restart();
+      this.clockMs = Math.min(this.clockMs, this.restart() - start);
+    }
+    this.measureAccess();
+  }
+
+  /** The time that the fastest instruction takes to push. */
+  get pushMs(): number {
+    return ACCESSES_PER_PUSH * this.accessMs;
+  }
+
+  /** How far `fullAt` lies before `time` when nothing interrupted the wait. */
+  get fallSpanMs(): number {
+    return 2 * (this.polls * this.accessMs + this.clockMs);
+  }
+
+  /** When WRFULL fell, if nothing interrupted the wait. */
+  get fellAt(): number {
+    return this.time - this.clockMs;
+  }
+
+  measureAccess(): void {
+    this.accessMs = Number.POSITIVE_INFINITY;
+    this.restart();
+    for (let sample = 0; sample < 8; sample++) {
+      for (let read = 0; read < MIN_SAMPLE; read++) this.isFull();
+      this.lap();
+    }
+  }
+
+  /** Reads the clock after doing something other than using the bus. */
+  restart(): number {
+    this.accessesAtLap = this.accesses;
+    this.time = this.clock.now();
+    return this.time;
+  }
+
+  /** Reads the clock, and learns from the accesses made since the last reading. */
+  lap(): number {
+    const start = this.time;
+    const accesses = this.accesses - this.accessesAtLap;
+    const elapsed = this.restart() - start - this.clockMs;
+    if (accesses >= MIN_SAMPLE) {
+      this.latestAccessMs = Math.max(MIN_ACCESS_MS, elapsed / accesses);
+      this.accessMs = Math.min(this.latestAccessMs, this.accessMs * MAX_SLOWDOWN);
+    }
+    return this.time;
+  }
+
+  /** Spins until WRFULL falls, and returns false when it is still high after `limitMs`. */
+  waitForRoom(limitMs: number): boolean {
+    const { polls } = this;
+    const giveUpAt = this.time + limitMs;
+    this.fullAt = Number.NEGATIVE_INFINITY;
+    while (this.fullAt < giveUpAt) {
+      const before = this.time;
+      const full = this.staysFull(polls);
+      this.restart();
+      if (!full) return true;
+      this.fullAt = before;
+    }
+    return false;
+  }
+
+  waitForBlanking(): void {
+    if (this.waitForRoom(NEVER_DRAINS_MS)) return;
+    throw new ColendaError(
+      'The GPU takes no instructions (its FIFO never drains): check the profile, or program the FPGA again.',
+    );
+  }
+
+  private get polls(): number {
+    return Math.min(MAX_POLLS, Math.ceil(POLL_MS / this.accessMs));
+  }
+}
