@@ -2,12 +2,13 @@ import { DIRECTIONS, type Direction, OPPOSITE, type Random } from 'colenda';
 import { Arcade } from './arcade.js';
 import type { Duel } from './duel.js';
 import { CELLS, type Cell, neighbor } from './maze.js';
-import type { Walker } from './walker.js';
+import { Player, type Walker } from './walker.js';
 
 /** An edible ghost is worth a chase only while the power has this many steps left. */
 const SAFE_POWER_STEPS = 70;
 const CHASE_CELLS = 7;
-/** How often the demo's ghost takes a wrong turn, so that either side can win. */
+const ROOM_TO_RUN = 4;
+/** How often the demo's ghost takes a wrong turn, as a person would. */
 const GHOST_BLUNDERS = 0.25;
 
 const firstStep = new Array<Direction>(CELLS);
@@ -21,8 +22,9 @@ export function pilotPacman(match: Arcade | Duel, isReckless: boolean): Directio
   const { maze, pacman, pellets } = match;
   if (match.phase !== 'playing' || pacman.progress > 0) return null;
   const { threats, prey } = sizeUp(match);
+  const ghostPace = match instanceof Arcade ? match.level.ghostSpeed / Player.SPEED : 1;
   const isSafe = (cell: Cell, steps: number): boolean =>
-    isReckless || threats.every((ghost) => maze.distance(cell, ghost.nextCell) > steps + 1);
+    isReckless || threats.every((ghost) => maze.distance(cell, ghost.nextCell) > steps * ghostPace + 1);
 
   const room = { up: 0, down: 0, left: 0, right: 0 };
   const meals: Cell[] = [];
@@ -42,7 +44,7 @@ export function pilotPacman(match: Arcade | Duel, isReckless: boolean): Directio
     }
   }
   const roomiest = DIRECTIONS.reduce((best, way) => (room[way] > room[best] ? way : best), pacman.direction);
-  const enough = Math.min(room[roomiest], 6);
+  const enough = isSafe(pacman.cell, ROOM_TO_RUN) ? 0 : Math.min(room[roomiest], ROOM_TO_RUN);
   const meal = meals.find((cell) => room[firstStep[cell]] >= enough);
   return meal === undefined ? roomiest : firstStep[meal];
 }

@@ -10,7 +10,7 @@ import { menuScene } from './menu.js';
 import { playEvents } from './sounds.js';
 
 /** After this long the demo stops dodging, so that it comes to an ending. */
-const DEMO_CAREFUL_MS = 90_000;
+const DEMO_CAREFUL_MS = 120_000;
 
 export function playScene(game: PacmanContext, mode: Mode): Scene<PacmanControls> {
   const { input } = game;
