@@ -13,7 +13,7 @@ import { SpriteSlots } from './sprite-slots.js';
 import { type Figure, type Placement, Tile } from './tiles.js';
 
 /** Blending and preloading are niceties, so they stop well before a frame would outgrow the blanking interval. */
-const MAX_PENDING_FOR_NICETIES = 800;
+const MAX_PENDING_FOR_NICETIES = 720;
 
 /** The sprites of one frame, back to front. */
 export class SpriteLayer {

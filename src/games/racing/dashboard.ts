@@ -1,5 +1,5 @@
-import { COLUMNS, type Color, cut, recolor, rgb, type Screen, textWidth } from 'colenda';
-import litArrow from './art/arrow.png?picture';
+import { type Art, COLUMNS, cut, ROWS, recolor, rgb, type Screen, textWidth } from 'colenda';
+import whiteArrow from './art/arrow.png?picture';
 import flag from './art/flag.png?picture';
 import heart from './art/heart.png?picture';
 import itemSheet from './art/items.png?picture';
@@ -28,16 +28,20 @@ import {
 
 export const DASHBOARD_ROWS = 11;
 
-const PANEL = { left: 29, width: 22, rows: 19 };
+const PANEL = { left: 29, width: 22, rows: 18 };
 const CARD_LEFTS = [1, 52];
 const CARD_WIDTH = 27;
+const LAMP_ROW = ROWS - 4;
+const DARK_LAMP = rgb(2, 2, 3);
 const CENTRE = COLUMNS / 2;
 
 export const itemIcons = cut(itemSheet, { x: 0, y: 0, width: 9, height: 7 }, ITEM_COLORS.length);
-const darkArrow = recolor(litArrow, [[WHITE, rgb(2, 2, 3)]]);
+const [darkArrow, ...litArrows] = [DARK_LAMP, ...PLAYER_COLORS].map((color) =>
+  recolor(whiteArrow, [[WHITE, color]]),
+);
 const lostHeart = recolor(
   heart,
-  [rgb(7, 1, 2), rgb(7, 4, 5), rgb(5, 0, 1)].map((red) => [red, UNLIT]),
+  [rgb(7, 1, 2), rgb(5, 0, 1)].map((red) => [red, UNLIT]),
 );
 
 export interface Card {
@@ -46,48 +50,46 @@ export interface Card {
 }
 
 /** The bar above the roads: a card for each player, and the item panel between them. */
-export function drawDashboard(
-  screen: Screen,
-  race: Race,
-  cards: readonly Card[],
-  isStartHeld: boolean,
-): void {
+export function drawDashboard(screen: Screen, race: Race, cards: readonly Card[], caption?: string): void {
+  const { item, players, level } = race;
   screen.rect(0, 0, COLUMNS, DASHBOARD_ROWS, INK);
-  for (const player of race.players) drawCard(screen, player, cards[player.index]);
+  for (const player of players) drawCard(screen, player, cards[player.index].name);
   screen.rect(PANEL.left, 0, PANEL.width, PANEL.rows, INK);
-  if (race.item) drawItem(screen, race.item, race.players);
-  else {
-    screen.picture(flag, CENTRE - 8, 1);
-    screen.text(`LV ${race.level + 1}`, CENTRE, 12, MUTED, CENTRED);
-  }
-  screen.rect(CENTRE - 3, PANEL.rows, 6, 1, INK);
-  screen.rect(CENTRE - 2, PANEL.rows - 1, 4, 1, lamp(isStartHeld));
+  if (item) drawItem(screen, item, players);
+  else screen.picture(flag, CENTRE - 8, 1);
+  const words = caption ?? (item && ITEM_LOOKS[item.color].word);
+  screen.text(words ?? `LV ${level + 1}`, CENTRE, 12, words ? WHITE : MUTED, CENTRED);
 }
 
-const lamp = (isLit: boolean): Color => (isLit ? WHITE : rgb(2, 2, 3));
-
-function drawCard(screen: Screen, { index, score, health }: Player, card: Card): void {
+function drawCard(screen: Screen, { index, score, health }: Player, name: string): void {
   const left = CARD_LEFTS[index];
   const color = PLAYER_COLORS[index];
   screen.rect(left - 1, DASHBOARD_ROWS - 1, CARD_WIDTH + 2, 1, color);
-  if (textWidth(card.name, NARROW) + textWidth(score, NARROW) < CARD_WIDTH) {
-    screen.text(card.name, left, 1, color, NARROW);
+  if (textWidth(name, NARROW) + textWidth(score, NARROW) < CARD_WIDTH) {
+    screen.text(name, left, 1, color, NARROW);
   }
   screen.text(score, left + CARD_WIDTH, 1, WHITE, RIGHT);
-  for (let n = 0; n < MAX_HEALTH; n++) screen.picture(n < health ? heart : lostHeart, left + 4 * n, 7);
-  const lamps = left + CARD_WIDTH - 7;
-  screen.picture(card.isHeld('left') ? litArrow : darkArrow, lamps, 7);
-  screen.rect(lamps + 3, 7, 1, 3, lamp(card.isHeld('skill')));
-  screen.picture(card.isHeld('right') ? litArrow : darkArrow, lamps + 5, 7, { flipX: true });
+  for (let n = 0; n < MAX_HEALTH; n++) screen.picture(n < health ? heart : lostHeart, left + 6 * n, 7);
+}
+
+/** A lamp for each button, laid out as on the pad: the first player's, start, and the second player's. */
+export function drawLamps(screen: Screen, cards: readonly Card[], isStartHeld: boolean): void {
+  screen.rect(CENTRE - 14, LAMP_ROW - 1, 28, 5, INK);
+  screen.rect(CENTRE - 1, LAMP_ROW + 1, 2, 1, isStartHeld ? WHITE : DARK_LAMP);
+  cards.forEach(({ isHeld }, index) => {
+    const left = index === 0 ? CENTRE - 13 : CENTRE + 4;
+    const arrow = (move: Move): Art => (isHeld(move) ? litArrows[index] : darkArrow);
+    screen.picture(arrow('left'), left, LAMP_ROW);
+    screen.rect(left + 3, LAMP_ROW, 3, 3, isHeld('skill') ? PLAYER_COLORS[index] : DARK_LAMP);
+    screen.picture(arrow('right'), left + 7, LAMP_ROW, { flipX: true });
+  });
 }
 
 function drawItem(screen: Screen, { color, ticksLeft }: Item, players: readonly Player[]): void {
-  const look = ITEM_LOOKS[color];
   const [left, width] = [PANEL.left + 1, PANEL.width - 2];
-  screen.rect(left, 1, width, 9, look.color);
+  screen.rect(left, 1, width, 9, ITEM_LOOKS[color].color);
   screen.picture(itemIcons, CENTRE - 5, 2, { frame: ITEM_COLORS.indexOf(color) });
   screen.rect(left, 10, Math.ceil((width * ticksLeft) / ITEM_TICKS[color]), 1, GOLD);
-  screen.text(look.word, CENTRE, 12, WHITE, CENTRED);
   if (color !== 'green') return;
   for (const { index, presses } of players) {
     const column = index === 0 ? left + 1 : left + width - 4;

@@ -1,6 +1,6 @@
 import { anyOf, type Button, type Screen, STEP_MS, Timers } from 'colenda';
 import { type Game, type Seat, seatsOf } from './controls.js';
-import { type Card, drawDashboard } from './dashboard.js';
+import { type Card, drawDashboard, drawLamps } from './dashboard.js';
 import { Driver, type Move, RIVAL } from './driver.js';
 import { type Player, Race, type RaceEvent, TICK_MS } from './race.js';
 import { Roads } from './roads.js';
@@ -36,7 +36,7 @@ export class Match {
     this.computer =
       humans === 1 ? new Driver(this.race, this.race.players[1], game.random, RIVAL) : undefined;
     this.cards = this.race.players.map(({ index }) => ({
-      name: index < humans ? `P${index + 1}` : 'CPU',
+      name: index < humans ? `P${index + 1}` : 'AI',
       isHeld: (move) => this.seats[index]?.[move].held ?? this.isComputerHolding(move),
     }));
   }
@@ -72,9 +72,10 @@ export class Match {
     this.game.panel(this.race.item?.color ?? 'logo');
   }
 
-  draw(screen: Screen): void {
+  draw(screen: Screen, caption?: string): void {
     this.roads.draw(screen);
-    drawDashboard(screen, this.race, this.cards, this.startButton.held);
+    drawDashboard(screen, this.race, this.cards, caption);
+    drawLamps(screen, this.cards, this.startButton.held);
   }
 
   saveScores(): void {

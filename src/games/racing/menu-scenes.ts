@@ -1,5 +1,5 @@
-import { anyOf, COLUMNS, isDemoPress, Menu, ROWS, rgb, type Screen } from 'colenda';
-import title from './art/title.png?picture';
+import { anyOf, COLUMNS, cut, isDemoPress, Menu, ROWS, rgb, type Screen } from 'colenda';
+import titleSheet from './art/title.png?picture';
 import { confirmOf, type Game, type GameScene } from './controls.js';
 import { itemIcons } from './dashboard.js';
 import {
@@ -17,6 +17,8 @@ import {
 import { ITEM_COLORS } from './race.js';
 import { readyScene } from './race-scenes.js';
 
+const title = cut(titleSheet, { x: 0, y: 0, width: COLUMNS, height: ROWS }, 2);
+
 const CENTRE = COLUMNS / 2;
 const HINTS = ['TILT ←→ OR KEY3', 'KEY0 TO CHOOSE'];
 const HINT_MS = 2000;
@@ -28,7 +30,7 @@ export function menuScene(game: Game): GameScene {
   const items = [
     { label: '1 PLAYER', choose: () => game.go(readyScene, 1) },
     { label: '2 PLAYERS', choose: () => game.go(readyScene, 2) },
-    { label: 'HELP', choose: () => game.push(pagesScene, 'help', HELP_PAGES) },
+    { label: 'HELP', choose: () => game.push(helpScene) },
     { label: 'SCORES', choose: () => game.push(pagesScene, 'scores', [scoresPage(game.scores().best)]) },
     { label: 'QUIT', choose: () => game.quit() },
   ];
@@ -45,7 +47,7 @@ export function menuScene(game: Game): GameScene {
     update: () => menu.update(),
     draw(screen) {
       const nudge = Math.floor(game.time / 400) % 2;
-      screen.picture(title, 0, 0);
+      screen.picture(title, 0, 0, { frameMs: 168 });
       screen.text(items[menu.index].label, CENTRE, 47, WHITE, { align: 'center' });
       screen.text('◀', 6 - nudge, 47, GOLD);
       screen.text('▶', 71 + nudge, 47, GOLD);
@@ -54,6 +56,8 @@ export function menuScene(game: Game): GameScene {
     demo: () => ({ skill1: game.time > DEMO_WAIT_MS && isDemoPress(game.time) }),
   };
 }
+
+export const helpScene = (game: Game): GameScene => pagesScene(game, 'help', HELP_PAGES);
 
 interface Page {
   readonly heading: string;
@@ -70,7 +74,7 @@ function pagesScene(game: Game, name: string, pages: readonly Page[]): GameScene
       else if (next.pressed) index++;
     },
     draw(screen) {
-      screen.rect(0, 0, COLUMNS, ROWS, INK);
+      screen.panel(0, 0, COLUMNS, ROWS, INK);
       screen.rect(0, 0, COLUMNS, 9, rgb(3, 0, 3));
       for (let column = 0; column < COLUMNS; column += 4) screen.rect(column, 9, 2, 1, rgb(6, 6, 6));
       screen.text(pages[index].heading, CENTRE, 2, GOLD, { align: 'center' });

@@ -2,12 +2,16 @@ import { anyOf, drawDialog, pauseScene } from 'colenda';
 import { confirmOf, type Game, type GameScene } from './controls.js';
 import { Driver, SHOW_OFF } from './driver.js';
 import { type Humans, Match } from './match.js';
-import { menuScene } from './menu-scenes.js';
+import { helpScene, menuScene } from './menu-scenes.js';
 import { DIALOG, GOLD, PLAYER_COLORS } from './palette.js';
-import { FINISH_TUNE, START_TUNE } from './sounds.js';
+import { countdownTones, FINISH_TUNE } from './sounds.js';
 
 /** The crash is seen first, and a player who is still hammering the skill button does not skip the result. */
 const RESULT_DELAY_MS = 1200;
+const COUNTDOWN = ['3', '2', '1'];
+const COUNT_MS = 400;
+/** Enough frames for the pause box to be painted over before anything moves. */
+const RESUME_MS = 100;
 const DEMO_READING_MS = 1500;
 
 export function readyScene(game: Game, humans: Humans): GameScene {
@@ -37,17 +41,21 @@ function runningScene(game: Game, match: Match): GameScene {
   const { race, roads } = match;
   const pause = anyOf(game.input.pause, game.input.start, game.input.menu);
   const demoDriver = new Driver(race, race.players[0], game.random, SHOW_OFF);
-  game.sound.play(START_TUNE, { urgent: true });
+  let stillUntil = COUNTDOWN.length * COUNT_MS;
+  game.sound.play(countdownTones(COUNT_MS), { urgent: true });
   return {
     name: 'running',
     update() {
       if (race.isOver) return game.go(gameOverScene, match);
-      if (pause.pressed) return game.push(pausedScene, match);
-      match.update();
+      if (pause.pressed) {
+        stillUntil = Math.max(stillUntil, game.time + RESUME_MS);
+        game.push(pausedScene, match);
+      }
+      if (game.time >= stillUntil) match.update();
       match.showStatus(game.time);
     },
     draw(screen) {
-      match.draw(screen);
+      match.draw(screen, COUNTDOWN[Math.floor(game.time / COUNT_MS)]);
       roads.preload(screen);
     },
     demo() {
@@ -59,13 +67,18 @@ function runningScene(game: Game, match: Match): GameScene {
 }
 
 function pausedScene(game: Game, match: Match): GameScene {
-  const { pause, start, restart, menu } = game.input;
+  const { pause, start, restart, menu, skill1 } = game.input;
+  const showHelp = (): void => {
+    game.push(pausedScene, match);
+    game.push(helpScene);
+  };
   const dialog = pauseScene(
     game,
     [
       { text: 'KEY1 RESUME', button: anyOf(pause, start) },
       { text: 'KEY2 RESTART', button: restart, action: () => game.go(readyScene, match.humans) },
       { text: 'KEY3 MENU', button: menu, action: () => game.go(menuScene) },
+      { text: 'KEY0 HELP', button: skill1, action: showHelp },
     ],
     DIALOG,
   );

@@ -82,7 +82,7 @@ export class Roads {
     }
     if (event.type === 'crash') this.shakeUntil[index] = start + SHAKE_MS;
     // On the verge, where they cover no rock.
-    const x = laneCentre(index, index === 0 ? 3.2 : -1.2) - SPRITE_SIZE / 2;
+    const x = laneCentre(index, index === 0 ? -1.1 : 3.1) - SPRITE_SIZE / 2;
     this.notes[index] = { x, y: CAR_TOP, start, frame: PointsFrame[event.type] };
   }
 
@@ -91,9 +91,11 @@ export class Roads {
     const { race } = this;
     this.time += STEP_MS;
     this.fall = (race.ticksIntoMove + tickProgress) / race.moveTicks;
-    const cruise = ticksPerMove(race.level) > 6 ? 0.25 : 0.5;
-    this.speed = approach(this.speed, race.isOver ? 0 : cruise, 1 / 128);
+    // In blocks a step. At these two speeds, and kept in step with them, each edge costs one instruction a frame.
+    const cruise = ticksPerMove(race.level) > 5 ? 0.5 : 1;
+    this.speed = approach(this.speed, race.isOver ? 0 : cruise, 1 / 64);
     this.distance += this.speed;
+    if (this.speed === cruise) this.distance = Math.round(this.distance / cruise) * cruise;
     for (const { index, lane } of race.players)
       this.lanes[index] = approach(this.lanes[index], lane, LANES_PER_STEP);
     if (this.blasts.length > 0) this.blasts = this.blasts.filter(({ start }) => this.time - start < BLAST_MS);

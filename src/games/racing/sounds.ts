@@ -15,7 +15,8 @@ const EFFECTS: Partial<Record<RaceEvent['type'], readonly Tone[]>> = {
   crash: [tone(147, 120), tone(98, 220)],
 };
 
-export const START_TUNE = tune('G4 - G4 - G5:3', 70);
+export const countdownTones = (countMs: number): Tone[] =>
+  tune('A4:.3 -:.7 A4:.3 -:.7 A4:.3 -:.7 A5:.5', countMs);
 export const FINISH_TUNE = tune('-:2 C5 E5 G5 C6:2 G5 C6:4', 110);
 
 /** Moves wait their turn. Every other sound drops those that are waiting. */
