@@ -1,5 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { type BuildOptions, build } from 'esbuild';
+import { cpSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { build } from 'esbuild';
 import { artPlugin } from '../tools/sprite-convert/plugins.js';
 import { buildViewer } from './build-viewer.js';
 
@@ -40,3 +42,8 @@ await build({
 await build({ ...forNode, entryPoints: { 'colenda-sprite': 'tools/sprite-convert/cli.ts' } });
 
 await buildViewer('dist/viewer');
+
+for (const name of readdirSync('src/games')) {
+  const maps = `src/games/${name}/maps`;
+  if (existsSync(maps)) cpSync(maps, `dist/maps/${name}`, { recursive: true });
+}

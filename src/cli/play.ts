@@ -11,6 +11,7 @@ import type { RunOptions } from '../engine/runner.js';
 import { FolderShelf, MemoryShelf } from '../engine/saves/shelf.js';
 import { LogFile, readText } from './files.js';
 import { explainError } from './games/explain.js';
+import { withMaps } from './games/maps.js';
 import { type GameSource, openGameSource } from './games/source.js';
 import { startGame } from './games/start.js';
 import type { SessionOptions } from './options.js';
@@ -20,10 +21,11 @@ export interface PlayOptions extends SessionOptions {
   readonly demo?: boolean;
   readonly seed?: number;
   readonly watch?: boolean;
+  readonly maps?: string;
 }
 
 export async function play(nameOrPath: string, options: PlayOptions): Promise<void> {
-  const source = await openGameSource(nameOrPath);
+  const source = withMaps(await openGameSource(nameOrPath), options.maps);
   await (options.watch ? playAndWatch(source, options) : playOnce(source, options));
 }
 

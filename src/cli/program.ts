@@ -17,6 +17,7 @@ addSessionOptions(
     .argument('[game]', 'a name from "list", or the file or folder of your own game')
     .option('--demo', 'the game plays itself')
     .option('--seed <n>', 'fix the random numbers', wholeNumber(0, 2 ** 32 - 1))
+    .option('--maps <folder>', 'add your own Tiled maps to a game that takes them')
     .option('--watch', 'reload your own game whenever its code, art or maps are saved')
     .addOption(
       new Option('--save-input <file>', 'save the input, to play the run again').conflicts(['watch']),
@@ -75,3 +76,10 @@ addSessionOptions(
     .option('--seed <n>', 'fix the random numbers', wholeNumber(0, 2 ** 32 - 1))
     .option('--pad <device>', 'also use the serial pad on this port of the board'),
 ).action(async (host, game, _, command) => (await import('./deploy/deploy.js')).deploy(host, game, command));
+
+program
+  .command('maps')
+  .description("copy a built-in game's Tiled maps, to edit and to play with --maps")
+  .argument('<game>', 'such as knight-run')
+  .argument('<folder>', 'where to put them; nothing there is overwritten')
+  .action(async (game, folder) => (await import('./copy-maps.js')).copyMaps(game, folder));

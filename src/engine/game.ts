@@ -2,6 +2,7 @@ import type { InputState } from '../board/input-state.js';
 import { type Controls, type DefaultControls, defaultControls } from './controls/controls.js';
 import type { DemoInput, Input } from './controls/input.js';
 import type { Screen } from './draw/screen.js';
+import type { MapRules, TiledMap } from './maps/tiled-map.js';
 import type { Random } from './random.js';
 import type { Save, SaveDefinition } from './saves/save.js';
 import type { ScoreTable } from './saves/score-table.js';
@@ -40,6 +41,8 @@ export interface Context<C extends Controls = DefaultControls> {
   /** Milliseconds that this scene has run, pauses left out. */
   readonly time: number;
   readonly isDemo: boolean;
+  /** The player's own maps, from `--maps`. */
+  readonly maps: readonly TiledMap[];
 
   /** Timers stand still while another scene is pushed on top, and end with their scene. */
   after(ms: number, action: () => void): Timer;
@@ -71,6 +74,8 @@ interface GameInfo<C extends Controls> {
   /** One line, for `colenda-run list`. */
   readonly description?: string;
   readonly controls?: C;
+  /** Lets players add maps with `--maps`. */
+  readonly mapRules?: MapRules;
 }
 
 /** A game of one screen. */
@@ -88,18 +93,21 @@ export interface SceneGame<C extends Controls> extends GameInfo<C> {
 
 export interface Game<C extends Controls = Controls> extends GameInfo<C> {
   readonly controls: C;
+  /** What its scenes find in `maps`. `colenda-run` fills it in. */
+  readonly maps?: readonly TiledMap[];
   scene(game: Context<C>): Scene<C>;
 }
 
 export function defineGame<State, C extends Controls = DefaultControls>(
   definition: SimpleGame<State, C> | SceneGame<C>,
 ): Game<C> {
-  const { name, title, description, controls = defaultControls as Controls as C } = definition;
+  const { name, title, description, mapRules, controls = defaultControls as Controls as C } = definition;
   return {
     name,
     title,
     description,
     controls,
+    mapRules,
     scene: 'scene' in definition ? definition.scene : onlyScene(definition),
   };
 }

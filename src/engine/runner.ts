@@ -61,6 +61,7 @@ export class GameRunner<C extends Controls = Controls> {
       random: new Random(options.seed),
       sound: this.sound,
       isDemo: options.demo ?? false,
+      maps: game.maps ?? [],
       digits: (text) => board.showDigits(text),
       panel: (preset) => board.showPanel(preset),
       save: (definition) => this.saves.open(definition),

@@ -9,7 +9,7 @@ import { type Timer, Timers } from './timers.js';
 /** The part of a context that all scenes share. */
 export type Services = Pick<
   Context,
-  'random' | 'sound' | 'isDemo' | 'digits' | 'panel' | 'save' | 'scores' | 'log'
+  'random' | 'sound' | 'isDemo' | 'maps' | 'digits' | 'panel' | 'save' | 'scores' | 'log'
 >;
 
 interface Entry<C extends Controls> {

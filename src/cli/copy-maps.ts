@@ -1,0 +1,26 @@
+import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { ColendaError } from '../drivers/errors.js';
+import { packagePath } from '../drivers/package-path.js';
+import { fileError } from './files.js';
+
+/** Gives a player a built-in game's maps and tileset to start from. */
+export function copyMaps(game: string, folder: string): void {
+  const shipped = packagePath('dist/maps');
+  if (!existsSync(shipped)) throw new ColendaError('A bundle has no maps to edit: run this on a PC.');
+  const games = readdirSync(shipped);
+  const name = games.find((known) => known === game.toLowerCase());
+  if (!name) throw new ColendaError(`"${game}" has no maps. These games do: ${games.join(', ')}.`);
+  const files = readdirSync(join(shipped, name));
+  const kept = files.filter((file) => existsSync(join(folder, file)));
+  try {
+    cpSync(join(shipped, name), folder, { recursive: true, force: false });
+  } catch (error) {
+    throw fileError('write', folder, error);
+  }
+  if (kept.length > 0) console.log(`Kept your own ${kept.join(', ')}.`);
+  console.log(
+    `The maps of ${name} are in ${folder}. Edit one in Tiled, or save it under a new name, and run:`,
+  );
+  console.log(`  colenda-run ${name} --maps ${/^[\w./-]+$/.test(folder) ? folder : '<that folder>'} --watch`);
+}

@@ -1,0 +1,69 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { COLENDA_RUN, runCommand } from '../../../test/support/commands.js';
+import { layerXml, mapXml, tilesetXml, writeMap } from '../../../test/support/tiled.js';
+
+const GAME = `import { ColendaError, defineGame } from 'colenda';
+export default defineGame({
+  mapRules: {
+    tileSize: 32,
+    check(map) {
+      if (map.tiles.length === 0) throw new ColendaError('is blank: draw something.');
+      return map.tiles.length > 1 ? 'is colourful.' : undefined;
+    },
+  },
+  start: (game) => console.log(game.maps.map((map) => map.name + ':' + map.tileWidth).join(' ')),
+  draw() {},
+});`;
+
+const level = (cells = '1,1,1,1') => mapXml(tilesetXml() + layerXml(cells));
+const folderWith = (files) => dirname(writeMap({ 'game.ts': GAME, ...files }, 'mis fases é'));
+const play = (folder, game = folder) =>
+  runCommand(COLENDA_RUN, [game, '--maps', folder, '--headless', '--frames', '1'], {
+    env: { COLENDA_DATA_DIR: folder },
+  });
+
+describe('--maps', () => {
+  it("hands a game the folder's maps, in order and at its own tile size, and passes other files over", () => {
+    const folder = folderWith({
+      'stage10.TMX': level('1,2,1,1'),
+      'stage2.tmx': level(),
+      '._stage2.tmx': 'left by a Mac',
+      'tiles.json': '{ "type": "tileset", "tilewidth": 16 }',
+    });
+    const { status, stdout, stderr } = play(folder);
+    expect([status, stdout]).toEqual([0, 'stage2:32 stage10:32\n']);
+    expect(stderr).toMatch(/stage10\.TMX: is colourful\.\n$/);
+  });
+
+  it.each([
+    ['a map that the game refuses', { 'a.tmx': level('0,0,0,0') }, /a\.tmx: is blank: draw something\.\n$/],
+    ['damaged JSON', { 'a.json': '{ "layers": [' }, /a\.json: is truncated/],
+    ['a folder with no maps', {}, /has no \.tmx, \.tmj or \.json map/],
+  ])('stops at %s', (_, files, message) => {
+    const { status, stderr } = play(folderWith(files));
+    expect(status).toBe(1);
+    expect(stderr).toMatch(message);
+  });
+
+  it('is refused by a game that takes none', () => {
+    expect(play(folderWith({ 'a.tmx': level() }), 'pacman').stderr).toContain(
+      'No maps can be added to pacman',
+    );
+  });
+
+  it('starts the game again under --watch when a map is saved', async () => {
+    const folder = folderWith({ 'a.tmx': level() });
+    const args = [COLENDA_RUN, folder, '--maps', folder, '--watch', '--port', '0', '--no-open'];
+    const child = spawn(process.execPath, args, { env: { ...process.env, COLENDA_DATA_DIR: folder } });
+    onTestFinished(async () => void (child.kill() && (await once(child, 'exit'))));
+    let output = '';
+    child.stdout.on('data', (text) => (output += text));
+    await expect.poll(() => output, { timeout: 60_000 }).toContain('a:32\n');
+    writeFileSync(join(folder, 'b.tmx'), level());
+    await expect.poll(() => output, { timeout: 60_000 }).toContain('a:32 b:32\n');
+  });
+});

@@ -1,0 +1,105 @@
+import { existsSync, readFileSync, watch } from 'node:fs';
+import { ColendaError } from '../../drivers/errors.js';
+import { packagePath } from '../../drivers/package-path.js';
+import type { Game } from '../../engine/game.js';
+import type { MapRules, TiledMap } from '../../engine/maps/tiled-map.js';
+import { fileError } from '../files.js';
+import { notify } from '../notify.js';
+import type { FoundGame } from './find.js';
+import { type GameSource, openGameSource } from './source.js';
+
+/** An editor saves in several steps. */
+const SETTLE_MS = 50;
+
+/** Where a bundle keeps the maps that it was made with, already converted. */
+const bundledPath = (game: string): string => `dist/games/${game}.maps.json`;
+
+async function findMaps(folder: string): Promise<string[]> {
+  return (await import('../../../tools/sprite-convert/tiled/folder.js')).findMaps(folder);
+}
+
+async function readFor(rules: MapRules, path: string): Promise<TiledMap> {
+  const { readMap } = await import('../../../tools/sprite-convert/tiled/read-map.js');
+  const { naming } = await import('../../../tools/sprite-convert/read/file.js');
+  const map = await readMap(path, { tileSize: rules.tileSize });
+  const remark = await naming(path, () => rules.check?.(map));
+  if (remark) notify(`${path}: ${remark}`);
+  return map;
+}
+
+function takesNoMaps(names: string): ColendaError {
+  return new ColendaError(`No maps can be added to ${names}: leave out --maps, or give the game mapRules.`);
+}
+
+async function addMaps(game: Game, name: string, folder: string | undefined): Promise<Game> {
+  const bundled = packagePath(bundledPath(name));
+  const maps: TiledMap[] = existsSync(bundled) ? JSON.parse(readFileSync(bundled, 'utf8')) : [];
+  if (folder === undefined) return { ...game, maps };
+  if (!game.mapRules) throw takesNoMaps(name);
+  const added: TiledMap[] = [];
+  for (const path of await findMaps(folder)) added.push(await readFor(game.mapRules, path));
+  return { ...game, maps: [...added, ...maps.filter((map) => !added.some(({ name }) => name === map.name))] };
+}
+
+/** The same game with the player's maps: those of `--maps`, and those that were bundled with it. */
+export function withMaps(source: GameSource, folder: string | undefined): GameSource {
+  const loading = (load: () => Promise<Game>) => async () => addMaps(await load(), source.name, folder);
+  const { name, guard } = source;
+  const load = loading(() => source.load());
+  if (!source.watch && folder === undefined) return { name, guard, load };
+  return {
+    name,
+    guard,
+    load,
+    async watch(changed) {
+      const stopMaps = folder === undefined ? undefined : watchFolder(folder, () => changed(load));
+      const stopCode = await source.watch?.((next) => changed(loading(next)));
+      if (!stopCode) changed(load);
+      return async () => {
+        stopMaps?.();
+        await stopCode?.();
+      };
+    },
+  };
+}
+
+function watchFolder(folder: string, changed: () => void): () => void {
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    const watcher = watch(folder, (_, file) => {
+      if (!/\.(t[ms][xj]|t[xj]|json|png)$/i.test(file ?? '')) return;
+      clearTimeout(timer);
+      timer = setTimeout(changed, SETTLE_MS);
+    });
+    watcher.on('error', (error) => notify(fileError('read', folder, error).message));
+    return () => {
+      clearTimeout(timer);
+      watcher.close();
+    };
+  } catch (error) {
+    throw fileError('read', folder, error);
+  }
+}
+
+/** Files for a bundle, by their paths in it. Each map goes to the games that can play it, and must suit one. */
+export async function bundleMaps(folder: string, games: readonly FoundGame[]): Promise<Map<string, string>> {
+  const takers: { name: string; rules: MapRules; maps: TiledMap[] }[] = [];
+  for (const { name, entry } of games) {
+    const { mapRules } = await (await openGameSource(entry ?? name)).load();
+    if (mapRules) takers.push({ name, rules: mapRules, maps: [] });
+  }
+  if (takers.length === 0) throw takesNoMaps(games.map(({ name }) => name).join(', '));
+  for (const path of await findMaps(folder)) {
+    const refusals: string[] = [];
+    for (const { name, rules, maps } of takers) {
+      await readFor(rules, path).then(
+        (map) => maps.push(map),
+        (error: Error) => refusals.push(takers.length > 1 ? `For ${name}, ${error.message}` : error.message),
+      );
+    }
+    if (refusals.length === takers.length) throw new ColendaError(refusals.join(' '));
+  }
+  const given = takers.filter(({ maps }) => maps.length > 0);
+  for (const { name, maps } of given) notify(`Added to ${name}: ${maps.map((map) => map.name).join(', ')}.`);
+  return new Map(given.map(({ name, maps }) => [bundledPath(name), JSON.stringify(maps)]));
+}

@@ -1,0 +1,30 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { ColendaError } from '../../../src/drivers/errors.js';
+import { naming } from '../read/file.js';
+import { readText } from '../read/json.js';
+import { kindOf, parseDocument } from './files.js';
+
+const MAX_MAPS = 500;
+const byName = new Intl.Collator('en', { numeric: true }).compare;
+
+/** The maps in a folder, in the order of their names. Tilesets and other files are passed over. */
+export async function findMaps(folder: string): Promise<string[]> {
+  const names = await naming(folder, () =>
+    statSync(folder).isDirectory() ? readdirSync(folder) : undefined,
+  );
+  if (!names) return [folder];
+  const paths: string[] = [];
+  for (const name of names.filter((name) => /^[^.].*\.(tmx|tmj|json)$/i.test(name)).sort(byName)) {
+    const path = join(folder, name);
+    const holdsMap = (): boolean => kindOf(parseDocument(readText(path), 'map')) === 'map';
+    if (/\.json$/i.test(name) && !(await naming(path, holdsMap))) continue;
+    if (paths.push(path) > MAX_MAPS) {
+      throw new ColendaError(`${folder}: is over the limit of ${MAX_MAPS} maps: move some out.`);
+    }
+  }
+  if (paths.length > 0) return paths;
+  throw new ColendaError(
+    `${folder}: has no .tmx, .tmj or .json map: give the folder that the maps are directly in.`,
+  );
+}
