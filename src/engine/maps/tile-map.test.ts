@@ -73,6 +73,11 @@ describe('drawing a tile map', () => {
     expect(drawn(new TileMap(mapOf(['bwww'])), { camera: { x: 4, y: 0 } }, 4, 1)).toEqual(['r?bb']);
   });
 
+  it('gives a part of itself as art', () => {
+    const { frames } = new TileMap(mapOf(['bm'])).toArt({ x: 1, y: -1, width: 3, height: 2 });
+    expect([...frames[0]]).toEqual([510, 510, 510, 7, 7, 56]);
+  });
+
   it('animates tiles', () => {
     const map = new TileMap(mapOf(['wb.']));
     expect([0, 150, 200].map((time) => drawn(map, { time })[0])).toEqual(['bbrr..', 'wwrr..', 'bbrr..']);

@@ -1,7 +1,9 @@
 import { BLOCK_SIZE, COLUMNS, ROWS } from '../../drivers/colenda/geometry.js';
 import { ColendaError, checkRange } from '../../drivers/errors.js';
+import type { Art } from '../art.js';
 import type { Screen } from '../draw/screen.js';
 import type { Point, Rect } from '../geometry.js';
+import { blankBitmap } from '../pixels.js';
 import { type CellTest, type Grid, someCell, sweep } from './collision.js';
 import { frameOf, Painter } from './paint.js';
 import { Plane } from './plane.js';
@@ -127,6 +129,14 @@ export class TileMap implements Grid, Rect {
     this.time = time;
     const axis = this.width > area.width * BLOCK_SIZE || camera.x % BLOCK_SIZE !== 0 ? 'x' : 'y';
     for (const plane of this.planes) plane.draw(screen, area, camera, axis);
+  }
+
+  /** A part of the map, given in blocks, as a still picture for `screen.picture` or `screen.scroll`. */
+  toArt(part: Rect): Art {
+    const canvas = { ...part, ...blankBitmap(part.width, part.height) };
+    for (const { layers } of this.planes)
+      for (const layer of layers) this.painter.paint(canvas, part, layer, 0);
+    return { name: this.map.name, width: part.width, height: part.height, frames: [canvas.pixels] };
   }
 
   private cellTest(test?: TileTest): CellTest {

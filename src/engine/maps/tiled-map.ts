@@ -90,8 +90,8 @@ export interface TiledMap extends Described {
 
 /** How a game takes the player's own maps, from `--maps`. */
 export interface MapRules {
-  /** Pixels for each side of a tile. Maps with other tiles are scaled to it. */
-  readonly tileSize?: number;
+  /** Pixels for each side of a tile. A function chooses them from the size of the part that has tiles in it. */
+  readonly tileSize?: number | ((columns: number, rows: number) => number);
   /** Throws a `ColendaError` that says what to change in a map that cannot be played. It may return a remark. */
   check?(map: TiledMap): string | undefined;
 }

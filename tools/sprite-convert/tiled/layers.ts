@@ -21,6 +21,8 @@ export interface FlatLayer extends Setting {
   readonly field: Field;
 }
 
+const KINDS = ['tilelayer', 'objectgroup', 'imagelayer', 'group'];
+
 const TOP_LEVEL: Setting = {
   type: '',
   properties: {},
@@ -42,7 +44,8 @@ export function flattenLayers(parent: Field, budget: Budget, outer: Setting = TO
     budget.spend('layers');
     const measure = (key: string, usual?: number): number => measureOf(field.get(key), usual);
     const name = textOf(field.get('name'));
-    const kind = field.get('type').text();
+    const kind = field.get('type').text().toLowerCase();
+    if (!KINDS.includes(kind)) field.get('type').refuse(`one of ${KINDS.join(', ')}`);
     const setting: Setting = {
       ...inherit(budget, outer, describe(field, budget)),
       groups: outer.groups,

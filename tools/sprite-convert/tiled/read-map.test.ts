@@ -257,6 +257,7 @@ describe('a map that cannot be used', () => {
     ['a bad tile id', withData('1,2,0,4'), /layer "Ground": has tile id 4 at column 1, row 1/],
     ['a word among the ids', withData('1,2,x,3'), /"x" in place of a tile id/],
     ['too few cells', withData('1,2,3'), /has 3 cells where its size needs 4/],
+    ['an unknown kind of layer', JSON.stringify(JSON_MAP).replace('tilelayer', 'tiles'), /one of tilelayer/],
     ['a hexagonal grid', SIMPLE.replace('orthogonal', 'hexagonal'), /set Orientation to Orthogonal/],
     ['zstd', withData(base64(packed([1]), 'zstd')), /set Tile Layer Format to CSV/],
     ['a huge size', mapXml(layerXml('1', '', 50_000, 50_000), sized(50_000)), /limit of 4,194,304 cells/],

@@ -2,7 +2,7 @@ import { parse } from 'node:path';
 import { BLOCK_SIZE } from '../../../src/drivers/colenda/geometry.js';
 import { ColendaError } from '../../../src/drivers/errors.js';
 import { contains, type Point, type Rect } from '../../../src/engine/geometry.js';
-import type { MapLayer, MapObject, TiledMap } from '../../../src/engine/maps/tiled-map.js';
+import type { MapLayer, MapObject, MapRules, TiledMap } from '../../../src/engine/maps/tiled-map.js';
 import { nearestColor } from '../quantise.js';
 import { naming } from '../read/file.js';
 import type { Field } from '../read/json.js';
@@ -17,7 +17,7 @@ import { readTilesets } from './tileset.js';
 
 export interface MapOptions {
   /** Pixels of the screen for each side of a tile. By default, the map's `tileSize` property or its own size. */
-  readonly tileSize?: number;
+  readonly tileSize?: MapRules['tileSize'];
   /** Told of each file before it is read, so that a watcher knows of them even after a failure. */
   readonly onFile?: (path: string) => void;
 }
@@ -42,18 +42,17 @@ async function convert(path: string, options: MapOptions): Promise<TiledMap> {
     );
   }
   const described = describe(map, budget);
-  const scale = scaleOf(map, options.tileSize ?? described.properties.tileSize);
   const flat = flattenLayers(map, budget);
   const infinite = flagOf(map.get('infinite'));
   const chunks = new Map<FlatLayer, Chunk[]>();
   for (const layer of flat.filter(({ kind }) => kind === 'tilelayer')) {
     chunks.set(layer, await inLayer(layer, () => readChunks(layer.field, infinite, budget)));
   }
-  const bounds = (infinite && boundsOf([...chunks.values()].flat())) || {
-    x: 0,
-    y: 0,
-    ...map.size('width', 'height'),
-  };
+  const whole = { x: 0, y: 0, ...map.size('width', 'height') };
+  const used = boundsOf([...chunks.values()].flat()) ?? whole;
+  const bounds = infinite ? used : whole;
+  const { tileSize = described.properties.tileSize } = options;
+  const scale = scaleOf(map, typeof tileSize === 'function' ? tileSize(used.width, used.height) : tileSize);
   checkLimit('cells', bounds.width * bounds.height * Math.max(1, chunks.size));
 
   const palette = new Palette(await readTilesets(map, path, files), scale, budget);
