@@ -1,5 +1,5 @@
-import { cpSync, existsSync, existsSync, mkdirSync, mkdirSync, readdirSync, readdirSync, rmSync, rmSync } from 'node:fs';
-import { type BuildOptions, build, build } from 'esbuild';
+import { cpSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { type BuildOptions, build } from 'esbuild';
 import { artPlugin } from '../tools/sprite-convert/plugins.js';
 import { buildViewer } from './build-viewer.js';
 
