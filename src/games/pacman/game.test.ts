@@ -6,6 +6,7 @@ import game from './game.js';
 import { neighbor } from './maze.js';
 
 const [YELLOW, RED, WHITE] = [rgb(7, 7, 0), rgb(7, 1, 0), rgb(7, 7, 7)];
+const DOOR = rgb(7, 4, 6);
 const MAZE = { x: 80, y: 56, width: 480, height: 360 };
 const READY_FRAMES = 125;
 
@@ -40,6 +41,12 @@ function whereIs(color, picture) {
   return [Math.floor((x + width / 2 - MAZE.x) / 24), Math.floor((y + height / 2 - MAZE.y) / 24)];
 }
 
+/** The scene's name or, in play, the mode: only the arcade's mazes have a door. */
+function screenOf({ scene, board }) {
+  if (scene !== 'play') return scene;
+  return board.pixel(320, 212) === DOOR ? 'arcade' : 'duel';
+}
+
 const bestScores = (shelf, mode) => JSON.parse(shelf.read(mode)).data.best;
 
 describe('the screens', () => {
@@ -66,7 +73,7 @@ describe('the screens', () => {
     [3, 'scores'],
   ])('lead from menu item %i to %s, and back with KEY3', async (item, scene) => {
     const run = await choose(item);
-    expect(run.scene).toBe(scene);
+    expect(screenOf(run)).toBe(scene);
     await run.tap('KEY3');
     expect(run.scene).toBe('menu');
   });
@@ -126,7 +133,7 @@ describe('the controls', () => {
     expect([run.scene, run.digits]).toEqual(['pause', score]);
     await run.tap('KEY1');
     await run.frames(120);
-    expect([run.scene, run.digits]).toEqual(['duel', '90']);
+    expect([run.scene, run.digits]).toEqual(['play', '90']);
   });
 
   it('restart from the pause with KEY0', async () => {
@@ -134,7 +141,7 @@ describe('the controls', () => {
     await nudge(run, 'left');
     await run.tap('KEY1');
     await run.tap('KEY0');
-    expect([run.scene, run.digits]).toEqual(['arcade', '0']);
+    expect([run.scene, run.digits]).toEqual(['play', '0']);
   });
 });
 
@@ -159,7 +166,7 @@ describe("a whole game on the lab's devices", () => {
     await run.until(() => run.scene === 'ghost wins', 300);
     expect(run.digits).toBe('100');
     await run.tap('KEY0');
-    expect([run.scene, run.digits]).toEqual(['duel', '0']);
+    expect([run.scene, run.digits]).toEqual(['play', '0']);
   });
 
   /** Towards the nearest pellet, by a way that keeps clear of the ghost. */
@@ -235,7 +242,7 @@ describe('a score', () => {
 describe('the demo', () => {
   it.each([1, 2])('keeps to its budget for a minute (seed %i)', async (seed) => {
     const run = await FakeGame.start(game, { demo: true, seed });
-    await run.until(() => run.scene === 'arcade');
+    await run.until(() => run.scene === 'play');
     await run.frames(20);
     const lateBeforePlay = run.stats.lateFrames;
     await run.frames(1500);
@@ -251,8 +258,10 @@ describe('the demo', () => {
     const run = await FakeGame.start(game, { demo: true });
     const scenes = [run.scene];
     while (scenes.length < 9) {
-      await run.until(() => run.scene !== scenes.at(-1), 12_000);
-      scenes.push(run.scene);
+      const { scene } = run;
+      await run.until(() => run.scene !== scene, 12_000);
+      await run.flush();
+      scenes.push(screenOf(run));
     }
     expect(scenes).toEqual([
       'intro',
@@ -279,6 +288,6 @@ it('survives random input on every screen', async () => {
     await run.frames(10);
     scenes.add(run.scene);
   }
-  expect([...scenes]).toEqual(expect.arrayContaining(['arcade', 'duel', 'pause', 'controls', 'scores']));
+  expect([...scenes]).toEqual(expect.arrayContaining(['play', 'pause', 'controls', 'scores']));
   expect([run.stats.lost, run.hasQuit]).toEqual([0, false]);
 });

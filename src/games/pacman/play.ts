@@ -10,7 +10,7 @@ import { menuScene } from './menu.js';
 import { playEvents } from './sounds.js';
 
 /** After this long the demo stops dodging, so that it comes to an ending. */
-const DEMO_CAREFUL_MS = 120_000;
+const DEMO_CAREFUL_MS = 90_000;
 
 export function playScene(game: PacmanContext, mode: Mode): Scene<PacmanControls> {
   const { input } = game;
@@ -28,7 +28,7 @@ export function playScene(game: PacmanContext, mode: Mode): Scene<PacmanControls
   playEvents(game, match);
 
   return {
-    name: mode,
+    name: 'play',
     update() {
       if (input.quit.pressed) return game.quit();
       if (input.menu.pressed) return toMenu();
