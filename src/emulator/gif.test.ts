@@ -96,6 +96,24 @@ describe('GifRecorder', () => {
     await fc.assert(property, { seed: 1, numRuns: 20 });
   });
 
+  it('keeps noise of any density and any number of colours exact', async () => {
+    const noise = fc.record({
+      state: fc.integer({ min: 1 }),
+      colors: fc.integer({ min: 1, max: 512 }),
+      sparseness: fc.nat(16),
+    });
+    const property = fc.asyncProperty(noise, async ({ state, colors, sparseness }) => {
+      const random = (below) => {
+        state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+        return Math.floor((state / 2 ** 32) * below);
+      };
+      const noisy = blank().map(() => (random(2 ** sparseness) === 0 ? random(colors) : 0));
+      const gif = await decodeGif(record([blank(), blank(), noisy]));
+      expect(same(gif.pictures.at(-1), noisy)).toBe(true);
+    });
+    await fc.assert(property, { seed: 1, numRuns: 30, endOnFailure: true });
+  });
+
   it('leaves an older file alone until the new one is complete', async () => {
     const folder = scratchFolder();
     const path = join(folder, 'run.gif');
