@@ -10,7 +10,7 @@ export async function buildViewer(outdir: string): Promise<void> {
     outdir,
     bundle: true,
     format: 'esm',
-    target: ['chrome111', 'firefox121', 'safari16.4'],
+    target: ['chrome120', 'firefox121', 'safari17.2'],
     logLevel: 'warning',
   });
 }

@@ -2,6 +2,7 @@
 export class Pause {
   paused = false;
   private steps = 0;
+  private restarting = false;
   private gate: Promise<void> | undefined;
   private openGate: (() => void) | undefined;
 
@@ -33,6 +34,18 @@ export class Pause {
     if (!this.paused) this.pause();
     else if (this.gate) this.release();
     else this.steps++;
+  }
+
+  /** A paused game shows its new first frame, and stays paused. */
+  restart(): void {
+    this.restarting = true;
+    if (this.paused) this.step();
+  }
+
+  takeRestart(): boolean {
+    const { restarting } = this;
+    this.restarting = false;
+    return restarting;
   }
 
   private release(): void {

@@ -2,6 +2,7 @@ import { BUTTON_NAMES } from '../../drivers/buttons/buttons.js';
 import { GamepadButton, Key, type KeyName } from '../../drivers/evdev/codes.js';
 import type { GamepadState } from '../../drivers/evdev/state.js';
 import type { Tone } from '../../drivers/speaker.js';
+import type { Finding } from '../gpu/check-trace.js';
 
 export const SOCKET_PATH = '/socket';
 export const MAX_MESSAGE_BYTES = 4096;
@@ -14,18 +15,23 @@ export interface GameInfo {
   readonly legend: readonly { readonly label: string; readonly inputs: readonly string[] }[];
   /** What the arrow keys drive. */
   readonly arrows: 'tilt' | 'keyboard';
+  /** Gives the inspector a Restart button: see `Viewer.restartWanted`. */
+  readonly restartable?: boolean;
+  /** The traps that a replayed trace falls into, for the inspector to list. */
+  readonly findings?: readonly Finding[];
 }
 
 export const NO_GAME: GameInfo = { title: '', legend: [], arrows: 'tilt' };
 
+export interface ViewerState {
+  readonly game: GameInfo;
+  readonly paused: boolean;
+  readonly error: string | null;
+}
+
 /** The server's text messages. Its binary ones are frames: see `snapshot.ts`. */
 export type ServerMessage =
-  | {
-      readonly type: 'state';
-      readonly game: GameInfo;
-      readonly paused: boolean;
-      readonly error: string | null;
-    }
+  | ({ readonly type: 'state' } & ViewerState)
   | { readonly type: 'tones'; readonly tones: readonly Tone[] }
   | { readonly type: 'stopped'; readonly reason: string };
 
@@ -48,11 +54,14 @@ export interface HeldInput {
   readonly gamepads: readonly (GamepadState | null)[];
 }
 
+/** Only a page with its inspector open is obeyed. */
+const COMMANDS = ['pause', 'resume', 'step', 'restart'] as const;
+
 export type PageMessage =
   | ({ readonly type: 'input' } & HeldInput)
   | { readonly type: 'mouse'; readonly dx: number; readonly dy: number; readonly wheel: number }
   | { readonly type: 'inspect'; readonly open: boolean }
-  | { readonly type: 'pause' | 'resume' | 'step' };
+  | { readonly type: (typeof COMMANDS)[number] };
 
 const CONTROLS: readonly unknown[] = [...Object.keys(Key), ...BUTTON_NAMES, ...TILTS, ...MOUSE_CONTROLS];
 const PAD_BUTTONS: readonly unknown[] = Object.values(GamepadButton);
@@ -85,7 +94,7 @@ function isPageMessage(message: unknown): message is PageMessage {
     case 'inspect':
       return typeof message.open === 'boolean';
     default:
-      return message.type === 'pause' || message.type === 'resume' || message.type === 'step';
+      return COMMANDS.some((command) => command === message.type);
   }
 }
 

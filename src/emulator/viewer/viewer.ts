@@ -27,6 +27,8 @@ export interface Viewer extends Speaker {
   whenResumed(): Promise<void> | undefined;
   /** Ends the inspector's pause, as a game must before it can stop or reload. */
   resume(): void;
+  /** True once after each press of the inspector's Restart button. */
+  restartWanted(): boolean;
   /** Covers the picture with this text, until it is called with null. */
   showError(text: string | null): void;
   /** Tells the pages that the game has stopped, and why. */
@@ -40,10 +42,11 @@ export async function startViewer(emulator: Emulator, { port }: ViewerOptions = 
   return {
     url: server.url,
     port: server.port,
-    setGame: ({ title, legend, arrows }) => pages.setState({ game: { title, legend, arrows } }),
+    setGame: (game) => pages.setState({ game }),
     showFrame: ({ instructions }) => pages.showFrame(instructions),
     whenResumed: () => pages.pause.whenResumed(),
     resume: () => pages.resume(),
+    restartWanted: () => pages.pause.takeRestart(),
     showError: (text) => pages.setState({ error: text?.slice(0, MAX_ERROR_LENGTH) ?? null }),
     play: (tones) => pages.play(tones),
     close(reason: string): Promise<void> {

@@ -44,4 +44,6 @@ function withStorage<Result>(use: () => Result): Result | undefined {
   }
 }
 
+export const count = new Intl.NumberFormat('en').format;
+
 export const clamp = (value: number, limit: number): number => Math.max(-limit, Math.min(limit, value));

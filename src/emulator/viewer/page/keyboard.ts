@@ -11,11 +11,14 @@ function controlOf(code: string, { arrows, legend }: GameInfo): Control | undefi
   return Object.hasOwn(Key, code) ? (code as KeyName) : undefined;
 }
 
+const buttonAt = (target: EventTarget | null): HTMLElement | null =>
+  target instanceof Element ? target.closest<HTMLElement>('button, summary') : null;
+
 /** Shortcuts stay with the browser, and so do the keys that work a button reached with Tab. */
 function isForBrowser({ code, ctrlKey, altKey, metaKey, target }: KeyboardEvent): boolean {
   if (altKey || metaKey) return true;
   if (ctrlKey) return !/^(Arrow|Control|Shift|Space)/.test(code);
-  return target instanceof HTMLButtonElement && (code === 'Enter' || code === 'Space');
+  return buttonAt(target) !== null && (code === 'Enter' || code === 'Space');
 }
 
 export function watchKeyboard(holder: Holder, game: () => GameInfo): void {
@@ -31,7 +34,7 @@ export function watchKeyboard(holder: Holder, game: () => GameInfo): void {
 
   // A clicked button would keep the focus, and take Space and Enter from the game.
   addEventListener('mousedown', ({ target }) => {
-    const button = target instanceof Element ? target.closest('button') : null;
+    const button = buttonAt(target);
     if (button) setTimeout(() => button.blur());
   });
 }

@@ -3,6 +3,7 @@ import { Snapshot } from '../snapshot.js';
 import { BoardPanel } from './board-panel.js';
 import { watchGamepads } from './gamepads.js';
 import { Holder } from './holder.js';
+import { Inspector } from './inspector/inspector.js';
 import { watchKeyboard } from './keyboard.js';
 import { openLink } from './link.js';
 import { watchMouse } from './mouse.js';
@@ -22,23 +23,29 @@ const send = openLink({
     stopReason = 'The connection to it was lost.';
     pictureIsStale = true;
     holder.repeat();
+    inspector.follow(snapshot);
   },
   message(message) {
     if (message.type === 'tones') sound.play(message.tones);
     else if (message.type === 'stopped') stopReason = message.reason;
     else {
       game = message.game;
+      inspector.setState(message);
       showGame(message.game);
       showRunning(message.paused, message.error);
     }
   },
   frame(words) {
-    if (snapshot.apply(words)) pictureIsStale = true;
+    if (snapshot.apply(words)) {
+      pictureIsStale = true;
+      inspector.noteChange(words);
+    }
     if (!drawRequested) requestAnimationFrame(draw);
     drawRequested = true;
   },
   closed() {
     sound.silence();
+    inspector.setState(undefined);
     showStopped(stopReason);
   },
 });
@@ -46,6 +53,7 @@ const send = openLink({
 const holder = new Holder(send);
 const screen = new Screen();
 const panel = new BoardPanel(holder);
+const inspector = new Inspector(screen, send);
 const sound = new Sound();
 watchKeyboard(holder, () => game);
 watchMouse(screen, holder, send);
@@ -56,4 +64,5 @@ function draw(): void {
   if (pictureIsStale) screen.draw(snapshot.memory);
   pictureIsStale = drawRequested = false;
   panel.show(snapshot.panel);
+  inspector.show();
 }

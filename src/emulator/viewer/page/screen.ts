@@ -21,8 +21,7 @@ function scaleWithin(most: number, exact: boolean): number {
 /** The monitor. */
 export class Screen {
   readonly canvas = byId<HTMLCanvasElement>('picture');
-  /** The colours on show. */
-  readonly picture = new Uint16Array(SCREEN_WIDTH * SCREEN_HEIGHT);
+  private readonly picture = new Uint16Array(SCREEN_WIDTH * SCREEN_HEIGHT);
   private readonly context = this.canvas.getContext('2d', { alpha: false }) as CanvasRenderingContext2D;
   private readonly image = new ImageData(SCREEN_WIDTH, SCREEN_HEIGHT);
   private readonly pixels = new Uint32Array(this.image.data.buffer);

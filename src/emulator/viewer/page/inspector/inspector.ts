@@ -1,0 +1,121 @@
+import type { ViewerState } from '../../protocol.js';
+import { Snapshot } from '../../snapshot.js';
+import { byId, count, rememberToggle, setPressed, setText } from '../dom.js';
+import type { Send } from '../link.js';
+import type { Screen } from '../screen.js';
+import { download, encodeGif, fileName } from './downloads.js';
+import { Highlight } from './highlight.js';
+import { History } from './history.js';
+import { LoadGraph } from './load-graph.js';
+import { Probe } from './probe.js';
+import { SpriteMemory } from './sprite-memory.js';
+import { Tables } from './tables.js';
+import { TrapList } from './trap-list.js';
+
+/** Games get none of these keys. */
+const SHORTCUTS: Readonly<Record<string, string>> = { F2: 'inspect', F8: 'pause', F9: 'step' };
+
+/** The panel that shows what the GPU holds, and pauses, steps and records the game. */
+export class Inspector {
+  private readonly panel = byId('inspector');
+  private readonly highlight = new Highlight();
+  private readonly graph = new LoadGraph();
+  private readonly tables = new Tables(this.highlight);
+  private readonly traps = new TrapList(this.highlight);
+  private readonly spriteMemory = new SpriteMemory();
+  private readonly probe: Probe;
+  private snapshot = new Snapshot();
+  private history = new History();
+  /** Undefined while there is no game. */
+  private state: ViewerState | undefined;
+  private title = '';
+
+  constructor(
+    private readonly screen: Screen,
+    private readonly send: Send,
+  ) {
+    this.probe = new Probe(screen, () => this.show());
+    rememberToggle(
+      'inspect',
+      () => sessionStorage,
+      (open) => this.setOpen(open),
+    );
+    const actions = {
+      pause: () => send({ type: this.state?.paused ? 'resume' : 'pause' }),
+      step: () => send({ type: 'step' }),
+      restart: () => send({ type: 'restart' }),
+      screenshot: () => this.saveScreenshot(),
+      gif: () => this.saveGif(),
+    };
+    for (const [id, action] of Object.entries(actions)) byId(id).addEventListener('click', action);
+    addEventListener('keydown', (event) => {
+      const id = SHORTCUTS[event.code];
+      if (!id) return;
+      event.preventDefault();
+      if (event.repeat && id !== 'step') return;
+      if (this.panel.hidden && id !== 'inspect') byId('inspect').click();
+      byId(id).click();
+    });
+  }
+
+  /** Starts afresh on a game that has just connected. */
+  follow(snapshot: Snapshot): void {
+    this.snapshot = snapshot;
+    this.history = new History();
+    this.traps.clear();
+    this.send({ type: 'inspect', open: !this.panel.hidden });
+  }
+
+  /** Takes each frame message that changed the GPU's memory, open or not, so that a GIF can look back. */
+  noteChange(message: Int32Array): void {
+    this.history.add(message);
+    if (!this.panel.hidden) this.traps.noteChange(this.snapshot);
+  }
+
+  setState(state: ViewerState | undefined): void {
+    this.state = state;
+    this.title = state?.game.title ?? this.title;
+    if (state) this.traps.setFindings(state.game.findings ?? []);
+    setPressed(byId('pause'), state?.paused ?? false);
+    byId('restart').hidden = !state?.game.restartable;
+    for (const id of ['pause', 'step']) byId<HTMLButtonElement>(id).disabled = !state;
+    this.show();
+  }
+
+  show(): void {
+    if (this.panel.hidden) return;
+    const { snapshot } = this;
+    setText(byId('frame'), count(snapshot.frame));
+    this.probe.show(snapshot.memory);
+    this.graph.show(snapshot);
+    this.traps.show(snapshot);
+    this.tables.show(snapshot.memory);
+    this.spriteMemory.show(snapshot.memory);
+    this.highlight.show();
+  }
+
+  private setOpen(open: boolean): void {
+    this.panel.hidden = !open;
+    this.highlight.follow(undefined);
+    this.send({ type: 'inspect', open });
+    if (open) this.traps.noteChange(this.snapshot);
+    this.show();
+  }
+
+  private saveScreenshot(): void {
+    const name = fileName(this.title, this.snapshot.frame, 'png');
+    this.screen.draw(this.snapshot.memory);
+    this.screen.canvas.toBlob((file) => file && download(name, file));
+  }
+
+  private async saveGif(): Promise<void> {
+    const button = byId<HTMLButtonElement>('gif');
+    const { frame } = this.snapshot;
+    button.disabled = true;
+    try {
+      download(fileName(this.title, frame, 'gif'), await encodeGif(this.history.pictures(frame)));
+    } finally {
+      button.disabled = false;
+    }
+  }
+}
