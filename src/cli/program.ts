@@ -40,7 +40,8 @@ addSessionOptions(
   program
     .command('replay')
     .description("send a trace's instructions exactly as they are")
-    .argument('<trace>', 'DATA_A and DATA_B in hexadecimal on each line, or the word "frame"'),
+    .argument('<trace>', 'DATA_A and DATA_B in hexadecimal on each line, or the word "frame"')
+    .option('--check', "list the GPU's traps that the trace falls into, by line, and fail if there are any"),
 ).action(async (trace, options) => (await import('./replay.js')).replay(trace, options));
 
 program

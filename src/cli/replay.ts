@@ -1,11 +1,27 @@
 import { basename } from 'node:path';
-import { MAX_TRACE_BYTES, parseTrace } from '../drivers/colenda/trace.js';
+import { MAX_TRACE_BYTES, parseTrace, type Trace } from '../drivers/colenda/trace.js';
+import { ColendaError } from '../drivers/errors.js';
 import { readText } from './files.js';
 import type { SessionOptions } from './options.js';
 import { runSession } from './session/session.js';
 
-export async function replay(path: string, options: SessionOptions): Promise<void> {
+export async function replay(path: string, options: SessionOptions & { check?: boolean }): Promise<void> {
   const trace = parseTrace(await readText(path, MAX_TRACE_BYTES), path);
+  if (!options.check) return send(trace, path, options);
+
+  const traps = (await import('./check.js')).printTraps(trace, path);
+  // Checking needs no GPU, unless something is to be saved as well.
+  if (options.screenshot || options.record || options.trace || options.stats) {
+    await send(trace, path, { ...options, headless: true });
+  }
+  if (traps > 0) {
+    throw new ColendaError(
+      `${path} falls into ${traps} ${traps === 1 ? 'trap' : 'traps'}: see the remedies above.`,
+    );
+  }
+}
+
+async function send(trace: Trace, path: string, options: SessionOptions): Promise<void> {
   await runSession({ ...options, input: path }, async ({ board: { gpu }, viewer, blank, complete, loop }) => {
     if (viewer) {
       const { findings } = (await import('../emulator/gpu/check-trace.js')).checkTrace(trace);

@@ -1,0 +1,21 @@
+import { formatTable, meetsTarget, type Row } from './row.js';
+
+/** `npm run bench -- gpu` runs one part. Each is loaded on demand, so that it does not weigh on the others. */
+const PARTS: Readonly<Record<string, () => Promise<Row[]>>> = {
+  gpu: async () => (await import('./gpu.js')).gpuRows(),
+};
+
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !Object.hasOwn(PARTS, name));
+if (unknown !== undefined) {
+  console.error(`There is no benchmark called "${unknown}": choose from ${Object.keys(PARTS).join(', ')}.`);
+  process.exit(2);
+}
+
+const rows: Row[] = [];
+for (const name of asked.length > 0 ? asked : Object.keys(PARTS)) {
+  console.error(`Measuring ${name}...`);
+  rows.push(...(await PARTS[name]()));
+}
+console.log(formatTable(rows));
+if (!rows.every(meetsTarget)) process.exitCode = 1;
