@@ -24,6 +24,8 @@ export interface BoardOptions {
 export interface Board {
   readonly gpu: Gpu;
   readonly clock: Clock;
+  /** For calibrating. Games take their tilt from `readInput`. */
+  readonly tiltSensor: Pick<TiltSensor, 'sample' | 'level' | 'steerWith'>;
   /** Call once a frame. It sleeps for the 0.2 ms that the accelerometer takes to answer. */
   readInput(): Promise<InputState>;
   /** On the HEX digits and the serial pad's. */
@@ -62,6 +64,7 @@ export async function openBoard(hardware: Hardware, options: BoardOptions = {}):
     return {
       gpu,
       clock,
+      tiltSensor: sensor,
       async readInput(): Promise<InputState> {
         const tilt = await sensor.poll();
         const { keys, mouse, gamepads } = usb.poll();

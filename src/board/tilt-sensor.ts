@@ -12,8 +12,10 @@ const POLLS_BETWEEN_CHECKS = 60;
 
 /** The accelerometer as a stick that never fails: it reads level while the chip is away. */
 export class TiltSensor {
+  /** The latest acceleration in g. There is none while the chip is away. */
+  sample: Vector | undefined;
   private readonly bus: I2cMaster;
-  private readonly tilt: Tilt;
+  private tilt: Tilt;
   private readonly offsets: Vector | undefined;
   private chip: Adxl345 | undefined;
   private state = LEVEL;
@@ -39,6 +41,7 @@ export class TiltSensor {
       const sample = await this.chip.read();
       // Gravity is never absent, so this is a chip that lost power between two polls.
       if (sample.x === 0 && sample.y === 0 && sample.z === 0) this.pollsUntilCheck = 0;
+      this.sample = sample;
       this.state = this.tilt.update(sample);
       this.failures = 0;
     } catch (error) {
@@ -46,6 +49,18 @@ export class TiltSensor {
       this.fail(error);
     }
     return this.state;
+  }
+
+  /** Takes the way the board lies now for level, and returns the offsets. It takes a third of a second. */
+  async level(): Promise<Vector> {
+    if (!this.chip || this.away)
+      throw new ColendaError('the accelerometer does not answer: power-cycle the board');
+    return this.chip.calibrate();
+  }
+
+  /** Changes how a lean becomes a stick. The offsets stay as they are. */
+  steerWith(settings: TiltSettings): void {
+    this.tilt = new Tilt(settings);
   }
 
   async close(): Promise<void> {
@@ -76,6 +91,7 @@ export class TiltSensor {
     if (forgiven || this.away) return;
     this.away = true;
     this.failures = 0;
+    this.sample = undefined;
     this.state = LEVEL;
     if (!this.hasBeenAway) this.say(`Tilt is off until the accelerometer answers (${error.message}).`);
     this.hasBeenAway = true;

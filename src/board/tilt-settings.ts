@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { existsSync, readFileSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
 import { encodeSettings } from '../drivers/adxl345/settings.js';
 import { Tilt, type TiltSettings } from '../drivers/adxl345/tilt.js';
 import { ColendaError, messageOf } from '../drivers/errors.js';
 import { dataFolder } from './data-folder.js';
+import { replaceFile } from './replace-file.js';
 
 const VERSION = 1;
 const SWITCHES = ['swapAxes', 'invertX', 'invertY'] as const;
@@ -34,9 +34,8 @@ export function loadTiltSettings(
 export function saveTiltSettings(machine: Machine, changes: TiltSettings): string {
   const path = pathFor(machine);
   try {
-    mkdirSync(dirname(path), { recursive: true });
     const settings = loadTiltSettings(machine, () => renameSync(path, `${path}.${Date.now()}.old`));
-    writeFileAtomic.sync(path, `${JSON.stringify({ version: VERSION, ...settings, ...changes }, null, 2)}\n`);
+    replaceFile(path, `${JSON.stringify({ version: VERSION, ...settings, ...changes }, null, 2)}\n`);
     return path;
   } catch (error) {
     throw new ColendaError(

@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { addSessionOptions, wholeNumber } from './options.js';
+import { addSessionOptions, addTargetOptions, wholeNumber } from './options.js';
 
 export const program = new Command('colenda-run')
   .description('Plays games for the CoLenda GPU: on a DE1-SoC, or anywhere else in an emulator.')
@@ -49,6 +49,21 @@ program
   .description('start a game of your own')
   .argument('<folder>', 'where to put it; nothing there is overwritten')
   .action(async (folder) => (await import('./new.js')).createGame(folder));
+
+addTargetOptions(
+  program
+    .command('doctor')
+    .description('check the board, measure its GPU, show a test card and calibrate the tilt')
+    .option('--json', 'print a report to attach to a bug, and ask nothing')
+    .addOption(new Option('--load <file.rbf>', 'program the FPGA first').conflicts('emulator'))
+    .option('--headless', 'only check and measure')
+    .addOption(
+      new Option('--frames <n>', 'show the test card for this many frames')
+        .argParser(wholeNumber(1, 2 ** 32 - 1))
+        .conflicts('json'),
+    )
+    .addOption(new Option('--screenshot <file.png>', 'save the test card').conflicts('json')),
+).action(async (options) => (await import('./doctor/doctor.js')).doctor(options));
 
 program
   .command('bundle')

@@ -2,5 +2,5 @@ export { FolderShelf, MemoryShelf, type Shelf } from '../../src/engine/saves/she
 export type { BusAccess, BusLog, ExecutedInstruction } from './bus-log.js';
 export { FakeBoard } from './fake-board.js';
 export { type FakeButton, FakeGame, type FakeGameOptions } from './fake-game.js';
-export type { Faults } from './faults.js';
-export { type Area, Picture } from './picture.js';
+export type { Faults, Pluggable } from './faults.js';
+export { type Area, type ArtOptions, Picture } from './picture.js';

@@ -33,6 +33,7 @@ export async function withRemoteControls(
   return {
     gpu: real.gpu,
     clock: real.clock,
+    tiltSensor: real.tiltSensor,
     async readInput() {
       emulator.clock.advance(FRAME_MS);
       return mergeInput(await real.readInput(), await remote.readInput());

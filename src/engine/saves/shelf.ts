@@ -1,8 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { existsSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type writeFileAtomic from 'write-file-atomic';
 import { dataFolder } from '../../board/data-folder.js';
+import { replaceFile } from '../../board/replace-file.js';
 
 export const MAX_SAVE_BYTES = 4 * 2 ** 20;
 
@@ -38,10 +37,7 @@ export class FolderShelf implements Shelf {
   }
 
   write(name: string, text: string): void {
-    mkdirSync(this.folder, { recursive: true });
-    // Loaded here because most runs start, and many end, without saving.
-    const write: typeof writeFileAtomic = createRequire(import.meta.url)('write-file-atomic');
-    write.sync(this.describe(name), text);
+    replaceFile(this.describe(name), text);
   }
 
   setAside(name: string): string {
