@@ -3,6 +3,7 @@ import { formatTable, meetsTarget, type Row } from './row.js';
 /** `npm run bench -- gpu` runs one part. Each is loaded on demand, so that it does not weigh on the others. */
 const PARTS: Readonly<Record<string, () => Promise<Row[]>>> = {
   gpu: async () => (await import('./gpu.js')).gpuRows(),
+  board: async () => (await import('./board.js')).boardRows(),
 };
 
 const asked = process.argv.slice(2);
