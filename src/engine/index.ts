@@ -40,6 +40,7 @@ export {
 export * from './geometry.js';
 export * from './maps/index.js';
 export type { Orientation, Rotation } from './pixels.js';
+export { qrCode } from './qr-code.js';
 export { Random } from './random.js';
 export { defineSave, type Save, type SaveDefinition } from './saves/save.js';
 export type { ScoreTable } from './saves/score-table.js';

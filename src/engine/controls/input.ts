@@ -62,19 +62,27 @@ class ButtonState implements Button {
 }
 
 class ButtonReader extends ButtonState {
-  private readonly switches: (() => boolean)[];
+  private readonly switches: { readonly isDown: () => boolean; readonly isTilt: boolean }[];
 
   constructor(control: ButtonControl, sources: Sources) {
     super();
-    this.switches = control.sources.map((source) => sources.button(source));
+    this.switches = control.sources.map((source) => ({
+      isDown: sources.button(source),
+      isTilt: source.startsWith('tilt.'),
+    }));
   }
 
-  /** Returns whether the player is using it. */
+  /** Returns whether the player is using it. A board left lying at an angle does not count. */
   read(demo: DemoValue): boolean {
-    let down = demo === true;
-    for (const isDown of this.switches) down ||= isDown();
+    let byHand = demo === true;
+    let down = byHand;
+    for (const { isDown, isTilt } of this.switches) {
+      if (!isDown()) continue;
+      down = true;
+      byHand ||= !isTilt;
+    }
     this.set(down);
-    return down;
+    return byHand || this.pressed;
   }
 }
 

@@ -1,0 +1,26 @@
+import { createRequire } from 'node:module';
+import type * as Uqr from 'uqr';
+import { rgb } from '../drivers/colenda/color.js';
+import { ColendaError, messageOf } from '../drivers/errors.js';
+import type { Art } from './art.js';
+
+/** The blank margin that scanners need. */
+const QUIET_ZONE = 4;
+/** With its margin, the largest code that fits the screen's 60 rows. */
+const MAX_VERSION = 8;
+const [DARK, LIGHT] = [rgb(0, 0, 0), rgb(7, 7, 7)];
+
+/** A QR code of up to 192 bytes of text, with its margin, for `screen.picture`. Call it once, not in `draw`. */
+export function qrCode(text: string): Art {
+  // Loaded here, so that games without a code start no slower.
+  const { encode }: typeof Uqr = createRequire(import.meta.url)('uqr');
+  try {
+    const { size, data } = encode(text, { border: QUIET_ZONE, maxVersion: MAX_VERSION, boostEcc: true });
+    const pixels = Uint16Array.from(data.flat(), (isDark) => (isDark ? DARK : LIGHT));
+    return { name: 'QR code', width: size, height: size, frames: [pixels] };
+  } catch (error) {
+    throw new ColendaError(
+      `No QR code on the screen can hold this (${messageOf(error)}). Keep to 192 bytes.`,
+    );
+  }
+}
