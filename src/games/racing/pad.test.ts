@@ -45,7 +45,7 @@ it.skipIf(!SOCAT)('is played on the serial pad, through noise and unplugging', a
 
   // Right to "2 PLAYERS", start to choose it, and start again to race.
   for (const button of [1, 2, 2]) await press(pad, button);
-  await logged('scene: running');
+  await logged('scene: play');
   await eventually(() => /^1 +\d+0$/.test(digits(pad)));
   for (const [button, move] of [
     [0, 'P1 left'],
@@ -69,7 +69,7 @@ it.skipIf(!SOCAT)('is played on the serial pad, through noise and unplugging', a
   pad = await plugPad(port);
   await eventually(() => panel(pad) === before && /^[12] +\d+$/.test(digits(pad)));
   await press(pad, 2);
-  await eventually(() => /scene: paused.*scene: running/s.test(readFileSync(logFile, 'utf8')));
+  await eventually(() => /scene: paused.*scene: play/s.test(readFileSync(logFile, 'utf8')));
 
   game.kill('SIGINT');
   await exited;

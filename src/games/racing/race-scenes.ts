@@ -42,9 +42,10 @@ function runningScene(game: Game, match: Match): GameScene {
   const pause = anyOf(game.input.pause, game.input.start, game.input.menu);
   const demoDriver = new Driver(race, race.players[0], game.random, SHOW_OFF);
   let stillUntil = COUNTDOWN.length * COUNT_MS;
+  game.log(`running, with ${match.cards.map(({ name }) => name).join(' against ')}`);
   game.sound.play(countdownTones(COUNT_MS), { urgent: true });
   return {
-    name: 'running',
+    name: 'play',
     update() {
       if (race.isOver) return game.go(gameOverScene, match);
       if (pause.pressed) {

@@ -1,0 +1,21 @@
+import { button, type Context, type Scene } from 'colenda';
+
+export const controls = {
+  up: button(
+    'UP',
+    'KEY3',
+    'tilt.up',
+    'ArrowUp',
+    'KeyW',
+    'MouseRight',
+    'WheelUp',
+    'gamepad.up',
+    'gamepad.east',
+  ),
+  down: button('DOWN', 'KEY2', 'tilt.down', 'ArrowDown', 'KeyS', 'WheelDown', 'gamepad.down'),
+  mode: button('MODE: fire, choose', 'KEY0', 'Space', 'Enter', 'MouseLeft', 'gamepad.south'),
+  pause: button('Pause', 'KEY1', 'KeyP', 'Escape', 'gamepad.start'),
+};
+
+export type Game = Context<typeof controls>;
+export type GameScene = Scene<typeof controls>;

@@ -1,0 +1,106 @@
+import { drawDialog, type Screen } from 'colenda';
+import type { Game, GameScene } from './controls.js';
+import { Flight, type FlightEvent } from './flight.js';
+import { FlightView } from './flight-view.js';
+import { idleWhenUnused } from './idle-scene.js';
+import { CENTRE, GOLD, INK, MENU_STYLE } from './look.js';
+import { menuOf, menuScene } from './menu-scenes.js';
+import { pilot } from './pilot.js';
+import { SETTINGS } from './settings.js';
+import { EXPLOSION, FIRE, GAME_OVER } from './sounds.js';
+
+/** The tunnel stands still at first, and for as long as it takes to paint over the pause box. */
+const START_MS = 500;
+const RESUME_MS = 100;
+/** The demo's pilot then stops shooting, which soon ends the flight. */
+const DEMO_FLIGHT_MS = 40_000;
+const DEMO_RESULT_MS = 3000;
+
+export function playScene(game: Game): GameScene {
+  const { input, sound } = game;
+  const flight = new Flight(game.random, game.save(SETTINGS).value, onEvent);
+  const { record } = game.scores();
+  const view = new FlightView(flight, record);
+  const draw = (screen: Screen): void => view.draw(screen, game.time);
+
+  let stillUntil = START_MS;
+  game.digits(0);
+
+  function onEvent(event: FlightEvent): void {
+    game.log(`${event} (score ${flight.score})`);
+    if (event === 'fire') sound.play(FIRE, { ifQuiet: true });
+    else if (event === 'over') game.go(gameOverScene, flight.score, record, draw);
+    else sound.play(EXPLOSION, { urgent: true });
+    if (event === 'crash') view.showCrash(game.time);
+  }
+
+  return {
+    name: 'play',
+    update() {
+      if (input.pause.pressed) {
+        stillUntil = Math.max(stillUntil, game.time + RESUME_MS);
+        game.push(pausedScene);
+      }
+      if (game.time < stillUntil) return;
+      if (input.mode.pressed) flight.fire();
+      flight.step(input.up.held ? 'up' : input.down.held ? 'down' : undefined);
+      game.digits(flight.score);
+    },
+    draw,
+    demo() {
+      const { up, down, fire } = pilot(flight);
+      return { up, down, mode: fire && !input.mode.held && game.time < DEMO_FLIGHT_MS };
+    },
+    leave() {
+      // A flight that was given up before its first point is not worth a line of history.
+      if (flight.score > 0 || flight.state !== 'flying') game.scores().add(flight.score);
+    },
+  };
+}
+
+/** A menu, because all three buttons are busy in flight, and a late press must not throw the game away. */
+function pausedScene(game: Game): GameScene {
+  const menu = menuOf(game, [
+    { label: 'RESUME', choose: () => game.pop() },
+    { label: 'RESTART', choose: () => game.go(playScene) },
+    { label: 'MENU', choose: () => game.go(menuScene) },
+  ]);
+  return {
+    name: 'pause',
+    update: () => (game.input.pause.pressed ? game.pop() : menu.update()),
+    draw(screen) {
+      screen.panel(18, 14, 44, 35, INK);
+      screen.outline(18, 14, 44, 35, GOLD);
+      screen.text('PAUSED', CENTRE, 17, GOLD, { align: 'center' });
+      menu.draw(screen, 29, 26, MENU_STYLE);
+    },
+  };
+}
+
+function gameOverScene(
+  game: Game,
+  score: number,
+  record: number,
+  drawFlight: (screen: Screen) => void,
+): GameScene {
+  const lines = [
+    `SCORE ${score}`,
+    score > record ? '★ NEW RECORD ★' : `RECORD ${record}`,
+    'KEY0 PLAY AGAIN',
+    'KEY2 MENU',
+  ];
+  game.sound.play(GAME_OVER, { urgent: true });
+  idleWhenUnused(game);
+  return {
+    name: 'game over',
+    update() {
+      if (game.input.mode.pressed) game.go(playScene);
+      else if (game.input.down.pressed) game.go(menuScene);
+    },
+    draw(screen) {
+      drawFlight(screen);
+      drawDialog(screen, 'GAME OVER', lines, { titleColor: GOLD, fillColor: INK });
+    },
+    demo: () => ({ down: game.time > DEMO_RESULT_MS }),
+  };
+}
