@@ -31,7 +31,7 @@ interface PackedFrame {
 
 export async function readAseprite(path: string, onFile: (path: string) => void): Promise<Animation> {
   const root = Field.parse(readText(path), KIND);
-  const entries = root.get('frames').items(LIMITS.frames);
+  const entries = framesInOrder(root.get('frames'));
   checkFrameCount(entries.length);
   const packed = entries.map(parseFrame);
   const size: Size = {
@@ -68,6 +68,18 @@ export function imageOfSheet(path: string): string | undefined {
   const text = readText(path);
   if (!/"frames"\s*:\s*[[{]/.test(text) || !/"frame"\s*:\s*\{/.test(text)) return undefined;
   return findImage(path, Field.parse(text, KIND));
+}
+
+/** Where the keys of the hash form differ only by a frame number, that outlives a tool that reorders them. */
+function framesInOrder(frames: Field): Field[] {
+  const entries = frames.items(LIMITS.frames);
+  const keys = Object.keys(frames.value ?? {}).map((key) => key.split(/(\d+)/));
+  const stems = new Set(keys.map((parts) => parts.toSpliced(-2, 1).join('')));
+  if (stems.size > 1) return entries;
+  return entries
+    .map((entry, index) => ({ entry, number: Number(keys[index].at(-2)) }))
+    .sort((a, b) => a.number - b.number)
+    .map(({ entry }) => entry);
 }
 
 function parseFrame(entry: Field): PackedFrame {

@@ -81,10 +81,13 @@ describe('Aseprite sheets', () => {
   };
 
   it('gives frames, durations and tags, from the array form and the hash form', async () => {
-    const frames = Object.fromEntries(
-      aseprite.frames.map((frame, index) => [`hero ${9 - index}.ase`, frame]),
-    );
+    const frames = Object.fromEntries(aseprite.frames.map((frame, index) => [`${'zebu'[index]}.ase`, frame]));
     expect(await convert('hero.json', aseprite)).toEqual(expected);
+    expect(await convert('hero.json', { ...aseprite, frames })).toEqual(expected);
+  });
+
+  it('follows the frame numbers when the keys have been sorted as text', async () => {
+    const frames = Object.fromEntries([2, 3, 0, 1].map((index) => [`hero2 ${8 + index}.ase`, cell(index)]));
     expect(await convert('hero.json', { ...aseprite, frames })).toEqual(expected);
   });
 
