@@ -16,6 +16,7 @@ const SECTIONS_TO_NARROW = 12;
 /** Rows that the corridor may climb or fall in a section: well within what the plane does by sinking. */
 const MAX_DRIFT = 12;
 const MIN_WALL_ROWS = 2;
+const ROWS_FOR_SHAPES = 4;
 const DENTS = 3;
 
 interface Shape {
@@ -88,9 +89,12 @@ export class Tunnel {
 
   private build({ name, swing, hollow }: Shape): Section {
     const from = this.centre;
-    const reach = this.gapAt(this.built) / 2 + MIN_WALL_ROWS + 2;
-    const drift = this.built === 0 ? 0 : this.random.between(-MAX_DRIFT, MAX_DRIFT);
-    const to = clamp(from + drift, reach, TUNNEL_ROWS - reach);
+    const reach = this.gapAt(this.built) / 2 + MIN_WALL_ROWS + ROWS_FOR_SHAPES;
+    const drift = this.built === 0 ? 0 : MAX_DRIFT;
+    const to = this.random.between(
+      Math.max(reach, from - drift),
+      Math.min(TUNNEL_ROWS - reach, from + drift),
+    );
     const [ceiling, floor]: number[][] = [[], []];
     for (let column = 0; column < SECTION_COLUMNS; column++) {
       const t = column / SECTION_COLUMNS;
