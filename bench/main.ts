@@ -4,6 +4,10 @@ import { formatTable, meetsTarget, type Row } from './row.js';
 const PARTS: Readonly<Record<string, () => Promise<Row[]>>> = {
   gpu: async () => (await import('./gpu.js')).gpuRows(),
   board: async () => (await import('./board.js')).boardRows(),
+  games: async () => (await import('./games.js')).gameRows(),
+  commands: async () => (await import('./commands.js')).commandRows(),
+  memory: async () => (await import('./commands.js')).memoryRows(),
+  endurance: async () => (await import('./endurance.js')).enduranceRows(),
 };
 
 const asked = process.argv.slice(2);

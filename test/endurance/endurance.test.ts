@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { builtInNames, loadBuiltIn } from '../../src/cli/games/built-in.js';
 import { endure } from './endure.js';
 
-// `npm run endurance` runs the same for an hour.
+// `npm run bench -- endurance` runs the same for an hour.
 it.each(builtInNames())('%s survives four minutes of random input and faults', async (name) => {
   const { faults, picturesChecked, scenes, scores } = await endure(await loadBuiltIn(name), 1, 4);
   expect(faults).toBeGreaterThan(50);

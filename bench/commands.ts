@@ -1,0 +1,118 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { builtInNames } from '../src/cli/games/built-in.js';
+import { FRAME_MS } from '../src/drivers/colenda/geometry.js';
+import { packagePath } from '../src/drivers/package-path.js';
+import { percentile, type Row } from './row.js';
+
+const COLENDA_RUN = packagePath('bin/colenda-run');
+const MINUTE_FRAMES = 3600;
+const HOUR_FRAMES = Math.ceil(3_600_000 / FRAME_MS);
+
+/** Loaded into the game's process. It prints the peak, and a sample from every 20 ms, in MB. */
+const SAMPLER = `data:text/javascript,
+  const samples = [];
+  setInterval(() => samples.push(process.memoryUsage.rss() / 1e6), 20).unref();
+  process.on('exit', () => console.log(JSON.stringify({ peak: process.resourceUsage().maxRSS * 1024 / 1e6, samples })));`;
+
+/** `colenda-run` as users call it, each time in a new process. */
+export async function commandRows(): Promise<Row[]> {
+  return [startRow(), ...builtInNames().map(speedRow), ...(await watchRows())];
+}
+
+export function memoryRows(): Row[] {
+  return builtInNames().flatMap((name) => {
+    const args = [
+      '--import',
+      SAMPLER,
+      COLENDA_RUN,
+      name,
+      '--headless',
+      '--demo',
+      '--frames',
+      `${HOUR_FRAMES}`,
+    ];
+    const { peak, samples }: { peak: number; samples: number[] } = JSON.parse(node(args));
+    const quarter = (n: number): number =>
+      percentile(samples.slice(((n - 1) * samples.length) / 4, (n * samples.length) / 4), 0.5);
+    return [
+      { measure: `Peak memory of ${name} over an hour`, value: peak, unit: 'MB', target: { atMost: 100 } },
+      {
+        measure: 'Its growth from the second quarter to the last',
+        value: quarter(4) - quarter(2),
+        unit: 'MB',
+      },
+    ];
+  });
+}
+
+function node(args: string[]): string {
+  return execFileSync(process.execPath, args, { encoding: 'utf8' });
+}
+
+/** The median wall time of each command. They take turns, so that all meet the same machine. */
+function wallMs(rounds: number, ...commands: string[][]): number[] {
+  const times = commands.map((): number[] => []);
+  for (let round = 0; round < rounds; round++) {
+    commands.forEach((args, n) => {
+      const start = performance.now();
+      node(args);
+      times[n].push(performance.now() - start);
+    });
+  }
+  return times.map((samples) => percentile(samples, 0.5));
+}
+
+function startRow(): Row {
+  const [bare, ours] = wallMs(21, ['-e', ''], [COLENDA_RUN, 'pacman', '--headless', '--frames', '1']);
+  return {
+    measure: '`colenda-run pacman --headless --frames 1`',
+    value: ours,
+    unit: 'ms',
+    target: { atMost: 2.5 * bare },
+    baseline: { name: 'a bare node start', value: bare },
+  };
+}
+
+function speedRow(name: string): Row {
+  const [ms] = wallMs(3, [COLENDA_RUN, name, '--headless', '--demo', '--frames', `${MINUTE_FRAMES}`]);
+  return {
+    measure: `A minute of ${name}, headless, with start-up`,
+    value: (MINUTE_FRAMES * FRAME_MS) / ms,
+    unit: 'x real time',
+    target: { atLeast: 50 },
+  };
+}
+
+async function watchRows(): Promise<Row[]> {
+  const folder = mkdtempSync(join(tmpdir(), 'colenda-bench-'));
+  node([COLENDA_RUN, 'new', folder]);
+  const game = spawn(process.execPath, [COLENDA_RUN, folder, '--watch', '--no-open', '--port', '0'], {
+    env: { ...process.env, COLENDA_DATA_DIR: folder },
+  });
+  try {
+    await once(game.stdout, 'data');
+    const rows: Row[] = [];
+    for (const file of ['game.ts', 'art/ship.png']) {
+      const times: number[] = [];
+      for (let save = 0; save < 10; save++) {
+        await setTimeout(500 + 13 * save);
+        const start = performance.now();
+        appendFileSync(join(folder, file), '\n');
+        await once(game.stderr, 'data');
+        times.push(performance.now() - start);
+      }
+      const measure = `\`--watch\`: from saving ${file} to the restarted game, worst of 10`;
+      rows.push({ measure, value: Math.max(...times), unit: 'ms', target: { atMost: 500 } });
+    }
+    return rows;
+  } finally {
+    game.kill();
+    await once(game, 'close');
+    rmSync(folder, { recursive: true });
+  }
+}
