@@ -177,6 +177,19 @@ describe('the viewer', () => {
     expect(page.messages.at(-1)).toEqual({ type: 'stopped', reason: 'The game has ended.' });
   });
 
+  it('keeps the mouse still while the game is paused', async () => {
+    const { emulator, viewer } = await start();
+    const moveMouse = vi.spyOn(emulator.usb, 'moveMouse');
+    const page = await connect(viewer);
+    page.send({ type: 'inspect', open: true });
+    for (const [dx, type] of ['pause', 'resume'].entries()) {
+      page.send({ type });
+      page.send({ type: 'mouse', dx, dy: 0, wheel: 0 });
+    }
+    await page.settled();
+    expect(moveMouse.mock.calls).toEqual([[1, 0, 0]]);
+  });
+
   it('pauses only for an open inspector, steps one frame at a time, and resumes when that page leaves', async () => {
     const { viewer } = await start();
     const page = await connect(viewer);

@@ -133,7 +133,8 @@ class Pages {
         if (this.pause.paused) this.update(page);
         break;
       case 'mouse':
-        this.emulator.usb.moveMouse(message.dx, message.dy, message.wheel);
+        // Pointing at the pixels of a paused game must not pile up into one leap.
+        if (!this.pause.paused) this.emulator.usb.moveMouse(message.dx, message.dy, message.wheel);
         break;
       case 'inspect':
         page.inspecting = message.open;

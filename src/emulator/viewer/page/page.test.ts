@@ -174,16 +174,18 @@ describe.skipIf(!CHROMIUM)('the page', () => {
   });
 
   it('says that the game has stopped, and picks up the next one', async () => {
-    const { viewer, page, colorAt } = await start();
+    const { board, viewer, page, colorAt, frame } = await start();
+    board.gpu.setBackground(0o007);
+    await board.gpu.flush();
+    await frame();
+    await until(() => colorAt(5, 5)).toBe(0o007);
     await viewer.close('The game has ended.');
     await page.getByText('The game has stopped').waitFor();
     expect(await page.textContent('#stopped-reason')).toBe('The game has ended.');
 
-    const emulator = new Emulator();
-    emulator.gpu.memory.registers[0] = 0o007;
-    const next = await startViewer(emulator, { port: viewer.port });
+    const next = await startViewer(new Emulator(), { port: viewer.port });
     onTestFinished(() => next.close('Over.'));
-    await until(() => colorAt(5, 5)).toBe(0o007);
+    await until(() => colorAt(5, 5)).toBe(0);
     expect(await page.isHidden('#stopped')).toBe(true);
   });
 

@@ -24,6 +24,7 @@ const send = openLink({
     pictureIsStale = true;
     holder.repeat();
     inspector.follow(snapshot);
+    requestDraw();
   },
   message(message) {
     if (message.type === 'tones') sound.play(message.tones);
@@ -40,8 +41,7 @@ const send = openLink({
       pictureIsStale = true;
       inspector.noteChange(words);
     }
-    if (!drawRequested) requestAnimationFrame(draw);
-    drawRequested = true;
+    requestDraw();
   },
   closed() {
     sound.silence();
@@ -58,6 +58,11 @@ const sound = new Sound();
 watchKeyboard(holder, () => game);
 watchMouse(screen, holder, send);
 watchGamepads(holder);
+
+function requestDraw(): void {
+  if (!drawRequested) requestAnimationFrame(draw);
+  drawRequested = true;
+}
 
 /** However many frames arrived since the display's last one, only the newest is drawn. */
 function draw(): void {

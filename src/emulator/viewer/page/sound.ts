@@ -24,7 +24,7 @@ export class Sound {
       },
     );
     // Browsers allow sound only after a key or a click. Opening it is slow, so that input goes out first.
-    for (const gesture of ['keydown', 'pointerdown', 'pointerup']) {
+    for (const gesture of ['keydown', 'pointerdown', 'pointerup', 'gamepadconnected']) {
       addEventListener(gesture, () => setTimeout(() => this.open()));
     }
   }

@@ -34,7 +34,13 @@ export class LoadGraph {
       context.fillRect(x, HEIGHT, 1, -heightOf(instructions));
     }
     context.fillStyle = '#929bb5';
-    for (const level of GRID) context.fillText(String(level), 3, HEIGHT - heightOf(level) - 2);
+    context.strokeStyle = '#0b0d14';
+    context.lineWidth = 3;
+    for (const level of GRID) {
+      const label = [String(level), 3, HEIGHT - heightOf(level) - 2] as const;
+      context.strokeText(...label);
+      context.fillText(...label);
+    }
     this.drawLine(BUDGET, '#ffb624');
     context.fillText(`budget ${count(BUDGET)}`, 3, TOP_MARGIN - 3);
 
