@@ -8,6 +8,8 @@ const PARTS: Readonly<Record<string, () => Promise<Row[]>>> = {
   commands: async () => (await import('./commands.js')).commandRows(),
   memory: async () => (await import('./commands.js')).memoryRows(),
   endurance: async () => (await import('./endurance.js')).enduranceRows(),
+  viewer: async () => (await import('./viewer.js')).viewerRows(),
+  gif: async () => (await import('./gif.js')).gifRows(),
 };
 
 const asked = process.argv.slice(2);

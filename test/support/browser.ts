@@ -1,9 +1,6 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { type Browser, chromium, type Page } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
-import { CHROMIUM, launchOptions, readDigits, readPicture } from './chromium.js';
-import { COLENDA_RUN } from './commands.js';
+import { CHROMIUM, launchOptions, readDigits, readPicture, spawnViewer } from './chromium.js';
 import { scratchFolder } from './scratch.js';
 
 export { CHROMIUM };
@@ -53,30 +50,9 @@ export async function openViewer(
 
 /** Starts the built `colenda-run` with a viewer on a free port, until the current test ends. */
 export async function serveCommand(args: string[], env: NodeJS.ProcessEnv = {}) {
-  const child = spawn(process.execPath, [COLENDA_RUN, ...args, '--port', '0', '--no-open'], {
-    env: { ...process.env, COLENDA_DATA_DIR: scratchFolder(), ...env },
-    stdio: ['ignore', 'pipe', 'pipe'],
-  });
-  const closed = once(child, 'close');
-  /** Resolves to the exit code. */
-  const stop = async (signal: NodeJS.Signals = 'SIGINT'): Promise<number | null> => {
-    child.kill(signal);
-    return (await closed)[0];
-  };
+  const { url, stop, output } = spawnViewer(args, { COLENDA_DATA_DIR: scratchFolder(), ...env });
   onTestFinished(async () => void (await stop('SIGKILL')));
-
-  let output = '';
-  const url = await new Promise<string>((resolve, reject) => {
-    for (const stream of [child.stdout, child.stderr]) {
-      stream.setEncoding('utf8').on('data', (text) => {
-        output += text;
-        const address = /http:\/\/127\.0\.0\.1:\d+\//.exec(output);
-        if (address) resolve(address[0]);
-      });
-    }
-    closed.then(() => reject(new Error(`colenda-run ended without a viewer:\n${output}`)));
-  });
-  return { url, stop, output: () => output };
+  return { url: await url, stop, output };
 }
 
 /** `serveCommand` and `openViewer` together. */

@@ -1,4 +1,7 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import type { LaunchOptions, Page } from 'playwright-core';
+import { COLENDA_RUN } from './commands.js';
 import { colorsOf } from './gif.js';
 import { findProgram } from './requirements.js';
 
@@ -9,6 +12,31 @@ export const launchOptions = (): LaunchOptions => ({
   executablePath: CHROMIUM,
   args: ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'],
 });
+
+/** Starts the built `colenda-run` with a viewer on a free port. `stop` resolves to its exit code. */
+export function spawnViewer(args: string[], env: NodeJS.ProcessEnv) {
+  const child = spawn(process.execPath, [COLENDA_RUN, ...args, '--port', '0', '--no-open'], {
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  const closed = once(child, 'close');
+  let output = '';
+  const url = new Promise<string>((resolve, reject) => {
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.setEncoding('utf8').on('data', (text) => {
+        output += text;
+        const address = /http:\/\/127\.0\.0\.1:\d+\//.exec(output);
+        if (address) resolve(address[0]);
+      });
+    }
+    closed.then(() => reject(new Error(`colenda-run ended without a viewer:\n${output}`)));
+  });
+  async function stop(signal: NodeJS.Signals = 'SIGINT'): Promise<number | null> {
+    child.kill(signal);
+    return (await closed)[0];
+  }
+  return { url, stop, output: () => output };
+}
 
 const WHOLE_PICTURE = { x: 0, y: 0, width: 640, height: 480 };
 

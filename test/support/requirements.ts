@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
+import { packagePath } from '../../src/drivers/package-path.js';
 
-export const ROOT = resolve(import.meta.dirname, '../..');
+export const ROOT = packagePath('.');
 
 /** The path of a system program, for `it.skipIf(!path)`. In CI a missing one is a failure, not a skip. */
 export function findProgram(name: string): string | undefined {
