@@ -23,6 +23,8 @@ const TSCONFIG = {
     noEmit: true,
     skipLibCheck: true,
   },
+  // Tiled's tilesets end in .tsx too.
+  exclude: ['node_modules', '**/*.tsx'],
 };
 
 const VITEST_CONFIG = `import { viteArtPlugin } from 'colenda/sprite';

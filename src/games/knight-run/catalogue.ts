@@ -1,0 +1,95 @@
+import { BLOCK_SIZE, ColendaError, type MapRules, type TiledMap } from 'colenda';
+import { join } from './joins.js';
+import batRoost from './maps/bat-roost.tmx';
+import bridge from './maps/bridge.tmx';
+import highRoad from './maps/high-road.tmx';
+import longLeap from './maps/long-leap.tmx';
+import slimeYard from './maps/slime-yard.tmx';
+import spikeWalk from './maps/spike-walk.tmx';
+import stairs from './maps/stairs.tmx';
+import start from './maps/start.tmx';
+import steppingStones from './maps/stepping-stones.tmx';
+import { edgesOf, MAX_EDGES, plainEnough } from './plainer.js';
+import { isSolidObject, kindOf } from './roles.js';
+import { type Section, sectionOf, tileSizeFor } from './section.js';
+import { KINDS } from './things.js';
+
+export const SHIPPED = [
+  start,
+  steppingStones,
+  stairs,
+  bridge,
+  slimeYard,
+  batRoost,
+  spikeWalk,
+  highRoad,
+  longLeap,
+];
+
+export interface Catalogue {
+  /** A run begins with these, in order: the start, and then the player's own sections, to be seen at once. */
+  readonly opening: readonly Section[];
+  /** What is picked from after that. */
+  readonly pool: readonly Section[];
+}
+
+interface Prepared {
+  readonly section: Section;
+  readonly remarks: readonly string[];
+}
+
+const prepared = new WeakMap<TiledMap, Prepared>();
+
+function adapt(map: TiledMap): Prepared {
+  const remarks: string[] = [];
+  const { section: joined, stuckAt } = join(sectionOf(map));
+  if (stuckAt !== undefined) {
+    remarks.push(
+      `the knight cannot reach column ${Math.floor((stuckAt * BLOCK_SIZE) / map.tileWidth)}, so the map is only ` +
+        'scenery behind pillars. Give him a floor from side to side, with open air above it, gaps of at most 4 ' +
+        'tiles and steps of at most 3. A layer with the property solid = false is not in his way.',
+    );
+  }
+  const section = plainEnough(joined);
+  if (!section)
+    throw new ColendaError('has too many separate pieces to scroll without tearing: join some up.');
+  if (section !== joined) {
+    remarks.push(
+      `it is drawn with less detail, as ${edgesOf(joined)} blocks would change at each step of scrolling and ` +
+        `${MAX_EDGES} is the most that never tears. Tiles with horizontal stripes keep their look.`,
+    );
+  }
+  const unknown = map.objects.filter((object) => !kindOf(object) && !isSolidObject(object));
+  if (unknown.length > 0) {
+    const classes = Object.keys(KINDS).join(', ');
+    remarks.push(`objects with none of the classes ${classes} are left out: it has ${unknown.length}.`);
+  }
+  return { section, remarks };
+}
+
+/** The tests show that shipped sections need no adapting, so starting the game spends no time on it. */
+function prepare(map: TiledMap): Prepared {
+  const result =
+    prepared.get(map) ?? (SHIPPED.includes(map) ? { section: sectionOf(map), remarks: [] } : adapt(map));
+  prepared.set(map, result);
+  return result;
+}
+
+export const mapRules: MapRules = {
+  tileSize: tileSizeFor,
+  check: (map) => prepare(map).remarks.join(' Also, ') || undefined,
+};
+
+const looksSame = (a: TiledMap, b: TiledMap): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** A player's map with the name of a shipped one replaces it. */
+export function catalogueOf(own: readonly TiledMap[]): Catalogue {
+  const changed = own.filter(
+    (map) => !SHIPPED.some((other) => other.name === map.name && looksSame(other, map)),
+  );
+  const first = changed.find(({ name }) => name === start.name) ?? start;
+  const added = changed.filter((map) => map !== first);
+  const kept = SHIPPED.filter((map) => map !== start && !added.some(({ name }) => name === map.name));
+  const sections = (maps: TiledMap[]): Section[] => maps.map((map) => prepare(map).section);
+  return { opening: sections([first, ...added]), pool: sections([...added, ...kept]) };
+}

@@ -1,0 +1,61 @@
+import type { Described, MapLayer, MapObject, MapTile, TiledMap, TileLayer } from 'colenda';
+import { Ground } from './terrain.js';
+import { KINDS, type Kind } from './things.js';
+
+// What the tiles, layers and objects of a map mean. Any tile is stone unless the map says otherwise, and maps that
+// were made for other games say so in several ways.
+
+const SCENERY = /scenery|back|\bbg|deco|sky|cloud|foreground|fundo|cen[aá]rio/i;
+const COLLISION = /coll?is|collid|s[oó]lid/i;
+const LEDGE = /^(ledge|one.?way)$/i;
+const SOLID_PROPERTY = /^(solid|collides|collision)$/i;
+const OTHER_NAMES = new Map([
+  ['enemy', 'slime'],
+  ['spike', 'spikes'],
+  ['hazard', 'spikes'],
+]);
+
+export function kindOf({ type, name = '' }: { type: string; name?: string }): Kind | undefined {
+  const word = (type || name).trim().toLowerCase();
+  const kind = OTHER_NAMES.get(word) ?? word;
+  return Object.hasOwn(KINDS, kind) ? (kind as Kind) : undefined;
+}
+
+function solidProperty({ properties }: Described): boolean | undefined {
+  const value = Object.entries(properties).find(([name]) => SOLID_PROPERTY.test(name))?.[1];
+  return value === undefined ? undefined : !/^(false|no|0)$/i.test(String(value));
+}
+
+const wordsOf = ({ name, type, groups }: MapLayer): string => [name, type, ...groups].join(' ');
+const isCollisionLayer = (layer: MapLayer): boolean => solidProperty(layer) ?? COLLISION.test(wordsOf(layer));
+
+function isScenery(layer: TileLayer): boolean {
+  const isBackdrop = !layer.cells.includes(0) || layer.parallax.x !== 1;
+  return solidProperty(layer) === false || !layer.visible || isBackdrop || SCENERY.test(wordsOf(layer));
+}
+
+export const tileLayersOf = (map: TiledMap): TileLayer[] =>
+  map.layers.filter((layer) => layer.kind === 'tiles');
+
+export function isSolidObject(object: MapObject): boolean {
+  const isSolid = solidProperty(object) ?? COLLISION.test(`${object.type} ${object.layer}`);
+  return isSolid && object.shape === 'rectangle' && !kindOf(object);
+}
+
+/** The ground that each of the map's tiles makes in a layer, in the order of `map.tiles`. */
+export function groundsOf(map: TiledMap, layer: TileLayer): number[] {
+  const isMarked = (tile: MapTile): boolean =>
+    solidProperty(tile) ?? (tile.collides || tile.type === 'stone');
+  // Where some tiles are marked as solid in the ways that other engines use, the rest are meant not to be.
+  const onlyMarked = map.tiles.some((tile) => solidProperty(tile) ?? tile.collides);
+  const isCollision = isCollisionLayer(layer);
+  const isIgnored = !isCollision && isScenery(layer);
+  const hasCollisionElsewhere = tileLayersOf(map).some(isCollisionLayer) || map.objects.some(isSolidObject);
+  return map.tiles.map((tile) => {
+    if (kindOf(tile) || solidProperty(tile) === false || SCENERY.test(tile.type)) return Ground.air;
+    if (isIgnored && !(solidProperty(tile) && layer.visible)) return Ground.air;
+    if (LEDGE.test(tile.type)) return Ground.ledge;
+    const isSolid = isCollision || isMarked(tile) || !(onlyMarked || hasCollisionElsewhere);
+    return isSolid ? Ground.stone : Ground.air;
+  });
+}

@@ -1,0 +1,132 @@
+import { anyOf, COLUMNS, clamp, Menu, type MenuItem, pauseScene } from 'colenda';
+import logo from './art/logo.png?picture';
+import rampart from './art/rampart.png?picture';
+import { Autopilot } from './autopilot.js';
+import { catalogueOf } from './catalogue.js';
+import type { Game, GameScene } from './controls.js';
+import { DIALOG, DIVIDER, EMBER, GOLD, MUTED, NIGHT, WHITE } from './palette.js';
+import { Run } from './run.js';
+import { knightArt, RunView } from './run-view.js';
+import { drawBackdrop } from './scenery.js';
+import { FANFARE, RECORD, SOUNDS } from './sounds.js';
+
+const CENTRE = COLUMNS / 2;
+const CENTRED = { font: 'narrow', align: 'center' } as const;
+const MENU_STYLE = { color: MUTED, selectedColor: WHITE, align: 'center' } as const;
+const HINTS = [
+  'TILT OR A D: RUN',
+  'KEY0, SPACE: JUMP',
+  'HOLD: JUMP HIGHER',
+  'KEY1 OR P: PAUSE',
+  'KEY3: NEXT CHOICE',
+];
+const HINT_MS = 2000;
+/** Half a tilt is top speed, so that the board need not be held on its side. */
+const TILT_GAIN = 2;
+const AFTERMATH_MS = 1100;
+/** A jump that was meant to save the knight must not choose for the player. */
+const ENDING_DEAF_MS = 400;
+const DEMO = { waitMs: 2000, fewestMetres: 250, mostMetres: 600 };
+
+function menuOf({ input, sound }: Game, items: readonly MenuItem[]): Menu {
+  return new Menu(items, {
+    up: input.run.up,
+    down: anyOf(input.run.down, input.next),
+    choose: input.choose,
+    sound,
+  });
+}
+
+export function menuScene(game: Game): GameScene {
+  const menu = menuOf(game, [
+    { label: 'PLAY', choose: () => game.go(playScene) },
+    { label: 'QUIT', choose: () => game.quit() },
+  ]);
+  const { record } = game.scores();
+  const hints = record > 0 ? [...HINTS, `BEST ${record}`] : HINTS;
+  game.digits(record);
+  game.panel('logo');
+  return {
+    name: 'menu',
+    update: () => menu.update(),
+    draw(screen) {
+      drawBackdrop(screen, game.time / 8);
+      screen.picture(logo, 5, 2);
+      screen.picture(knightArt, 7, 18, { frame: 0 });
+      screen.picture(rampart, 0, 45);
+      screen.rect(33, 22, 42, 18, NIGHT);
+      screen.outline(33, 22, 42, 18, DIVIDER);
+      menu.draw(screen, 56, 25, MENU_STYLE);
+      screen.text(hints[Math.floor(game.time / HINT_MS) % hints.length], CENTRE, 53, WHITE, CENTRED);
+    },
+    demo: () => ({ choose: game.time > DEMO.waitMs }),
+  };
+}
+
+function playScene(game: Game): GameScene {
+  const { input, sound } = game;
+  const run: Run = new Run(catalogueOf(game.maps), game.random, (happening, at) => {
+    sound.play(SOUNDS[happening], happening === 'jump' ? { ifQuiet: true } : { urgent: true });
+    if (happening === 'coin' || happening === 'stomp' || happening === 'hurt') view.sparkleAt(at);
+    if (run.ending) game.after(AFTERMATH_MS, () => game.push(endingScene, run, keepScore()));
+  });
+  const view = new RunView(run);
+  const pilot = new Autopilot(run);
+  // The demo's knight tires, so that there is an ending to see.
+  const stamina = game.isDemo ? game.random.int(DEMO.fewestMetres, DEMO.mostMetres) : 0;
+  let place: number | null | undefined;
+  const keepScore = (): number | null => {
+    if (place === undefined) place = run.score > 0 ? game.scores().add(run.score) : null;
+    return place;
+  };
+  const choices = [
+    { text: 'KEY1/P   RESUME', button: input.pause },
+    { text: 'KEY2/R   RESTART', button: input.restart, action: () => game.go(playScene) },
+    { text: 'KEY3/ESC MENU', button: input.menu, action: () => game.go(menuScene) },
+  ];
+  sound.play(FANFARE);
+  return {
+    name: 'play',
+    update() {
+      if (!run.ending && (input.pause.pressed || input.menu.pressed))
+        return game.push(pauseScene, choices, DIALOG);
+      const lean = clamp(input.run.x * TILT_GAIN, -1, 1);
+      // The press that chose Play is not a jump.
+      run.step({ run: lean, jump: input.jump.held && input.jump.heldMs <= game.time });
+      view.face(lean);
+      game.digits(run.score);
+    },
+    draw: (screen) => view.draw(screen),
+    demo() {
+      if (run.metres >= stamina && run.knight.onGround) return {};
+      const { run: x, jump } = pilot.next();
+      return { run: { x, y: 0 }, jump };
+    },
+    leave: keepScore,
+  };
+}
+
+function endingScene(game: Game, run: Run, place: number | null): GameScene {
+  const menu = menuOf(game, [
+    { label: 'RETRY', choose: () => game.go(game.isDemo ? menuScene : playScene) },
+    { label: 'QUIT', choose: () => game.quit() },
+  ]);
+  const { record } = game.scores();
+  if (place === 1) game.sound.play(RECORD);
+  return {
+    name: 'ending',
+    update() {
+      if (game.time > ENDING_DEAF_MS) menu.update();
+    },
+    draw(screen) {
+      screen.panel(9, 8, 62, 45, NIGHT);
+      screen.outline(9, 8, 62, 45, EMBER);
+      screen.text(run.ending === 'fell' ? 'YOU FELL' : 'BURNT!', CENTRE, 11, EMBER, { align: 'center' });
+      screen.text(`SCORE ${run.score}`, CENTRE, 20, WHITE, CENTRED);
+      screen.text(place === 1 ? 'NEW BEST!' : `BEST ${record}`, CENTRE, 27, GOLD, CENTRED);
+      screen.rect(14, 34, 52, 1, DIVIDER);
+      menu.draw(screen, CENTRE, 38, MENU_STYLE);
+    },
+    demo: () => ({ choose: game.time > DEMO.waitMs }),
+  };
+}
