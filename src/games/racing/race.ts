@@ -2,7 +2,7 @@ import { clamp, type Random } from 'colenda';
 
 export const TICK_MS = 50;
 export const LANES = 3;
-export const ROAD_CELLS = 16;
+const ROAD_CELLS = 16;
 export const CAR_CELL = ROAD_CELLS - 1;
 export const MAX_HEALTH = 5;
 export const HEAL_PRESSES = 5;
@@ -56,7 +56,7 @@ export type RaceEvent =
   | { readonly type: 'clear'; readonly player: Player; readonly rocks: readonly Rock[] };
 
 export const ticksPerMove = (level: number): number => Math.max(5, 8 - level);
-export const rockPercent = (level: number): number => Math.min(70, 25 + 5 * level);
+const rockPercent = (level: number): number => Math.min(70, 25 + 5 * level);
 
 /** The rules of one race, in whole ticks and cells. */
 export class Race {
