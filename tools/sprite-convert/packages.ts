@@ -1,7 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as commander from 'commander';
 import type sharp from 'sharp';
-import type writeFileAtomic from 'write-file-atomic';
 
 // Packages are loaded on first use, and as CommonJS: importing them takes twice as long, and far longer than
 // converting a sprite.
@@ -9,4 +8,3 @@ const load = createRequire(import.meta.url);
 
 export const loadCommander = (): typeof commander => load('commander');
 export const loadSharp = (): typeof sharp => load('sharp');
-export const loadAtomicWriter = (): typeof writeFileAtomic => load('write-file-atomic');

@@ -1,7 +1,7 @@
 import { accessSync, constants, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { replaceFile } from '../../../src/board/replace-file.js';
 import { ColendaError } from '../../../src/drivers/errors.js';
-import { loadAtomicWriter } from '../packages.js';
 import { naming } from '../read/file.js';
 import { identityOf, statOf } from './inputs.js';
 
@@ -26,6 +26,6 @@ export async function checkOutputs(outputs: readonly string[], sources: readonly
 export function writeOutput(path: string, content: string | Buffer): Promise<void> {
   return naming(path, () => {
     if (statOf(path)?.isFile() === false) writeFileSync(path, content);
-    else loadAtomicWriter().sync(path, content);
+    else replaceFile(path, content);
   });
 }
