@@ -196,9 +196,9 @@ describe('the levels', () => {
   it('make the ghosts faster', () => {
     const arcade = started();
     const speeds = LEVELS.map(() => {
-      const { travelled } = run(arcade, 1).ghosts[0];
+      const { progress } = run(arcade, 1).ghosts[0];
       clearLevel(arcade);
-      return travelled;
+      return progress;
     });
     expect(speeds).toEqual([1.375, 1.5, 1.625, 1.75, 1.875, 2]);
   });

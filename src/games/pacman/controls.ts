@@ -5,7 +5,8 @@ export const controls = {
   ghost: stick('Ghost (2 players)', 'mouse', 'wasd', 'gamepad2'),
   start: button('Start', 'KEY0', 'Space', 'Enter', 'gamepad.south'),
   pause: button('Pause', 'KEY1', 'KeyP', 'gamepad.start'),
-  quit: button('Quit', 'KEY2', 'KeyQ', 'gamepad.north'),
+  // Not Q, which the ghost's player would hit while reaching for W or A.
+  quit: button('Quit', 'KEY2', 'Backspace', 'gamepad.north'),
   menu: button('Menu', 'KEY3', 'Escape', 'gamepad.select'),
 };
 

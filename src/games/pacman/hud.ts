@@ -4,7 +4,7 @@ import { Arcade } from './arcade.js';
 import fruit from './art/fruit.png';
 import type { Duel } from './duel.js';
 import { CENTER, NARROW_CENTER, NARROW_RIGHT } from './lettering.js';
-import { CYAN, GREY, RED, WHITE, YELLOW } from './palette.js';
+import { CYAN, GREY, HINT, RED, WHITE, YELLOW } from './palette.js';
 
 const TOP_ROW = 1;
 const BOTTOM_ROW = 54;
@@ -32,7 +32,7 @@ export function drawHud(screen: Screen, match: Arcade | Duel, record: number): v
     NARROW_RIGHT,
   );
   if (match.phase === 'playing') {
-    screen.text(statusOf(match), COLUMNS / 2, BOTTOM_ROW, GREY, NARROW_CENTER);
+    drawStatus(screen, match);
   } else {
     const [text, color] = ANNOUNCEMENTS[match.phase];
     screen.text(text, COLUMNS / 2, BOTTOM_ROW, color, CENTER);
@@ -43,10 +43,11 @@ export function drawHud(screen: Screen, match: Arcade | Duel, record: number): v
 }
 
 /** Until the match is under way, it names the controls. */
-function statusOf(match: Arcade | Duel): string {
+function drawStatus(screen: Screen, match: Arcade | Duel): void {
   const isArcade = match instanceof Arcade;
-  const hints = HINTS[isArcade ? 'arcade' : 'duel'];
-  const isNew = !isArcade || match.levelIndex === 0;
-  const hint = isNew && hints[match.pacman.travelled === 0 ? 0 : Math.floor(match.phaseSteps / HINT_STEPS)];
-  return hint || (isArcade ? `LEVEL ${match.levelIndex + 1}` : `${match.pellets.size} TO GO`);
+  const hints = isArcade ? (match.levelIndex === 0 ? HINTS.arcade : []) : HINTS.duel;
+  const hint = hints.at(match.score === 0 ? 0 : Math.floor(match.phaseSteps / HINT_STEPS));
+  const progress = isArcade ? `LEVEL ${match.levelIndex + 1}` : `${match.pellets.size} TO GO`;
+  if (hint) screen.text(hint, COLUMNS / 2, BOTTOM_ROW, HINT, NARROW_CENTER);
+  else screen.text(progress, COLUMNS / 2, BOTTOM_ROW, GREY, CENTER);
 }

@@ -137,7 +137,7 @@ export class MatchView {
         POINTS_STYLE,
       );
     } else {
-      drawWalker(screen, pacman, pacmanPose(pacman.direction, pacman.travelled));
+      drawWalker(screen, pacman, pacmanPose(pacman.direction, pacman.progress));
     }
   }
 }

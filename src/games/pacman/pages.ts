@@ -10,7 +10,7 @@ import { BLUE, CYAN, DIM, GREY, HINT, PINK, RED, WHITE, YELLOW } from './palette
 const BUTTONS = [
   ['START', 'KEY0', 'SPACE', 'A'],
   ['PAUSE', 'KEY1', 'P', 'START'],
-  ['QUIT', 'KEY2', 'Q', 'Y'],
+  ['QUIT', 'KEY2', 'BKSP', 'Y'],
   ['MENU', 'KEY3', 'ESC', 'SELECT'],
 ];
 const PLACES_SHOWN = 4;

@@ -10,8 +10,6 @@ const TURN_MEMORY_STEPS = 40;
 export abstract class Walker {
   /** Pixels from `cell` towards the next. */
   progress = 0;
-  /** Pixels in all, which pace the animation. */
-  travelled = 0;
 
   constructor(
     protected readonly maze: Maze,
@@ -54,7 +52,6 @@ export abstract class Walker {
       }
       const stride = Math.min(left, CELL_SIZE - this.progress);
       left -= stride;
-      this.travelled += stride;
       this.progress += stride;
       if (this.progress === CELL_SIZE) {
         this.cell = this.nextCell;
