@@ -44,15 +44,21 @@ export class Menu {
   ) {}
 
   update(): void {
-    const { up, down, choose, sound, moveTone = MOVE_TONE, chooseTone = CHOOSE_TONE } = this.options;
+    const { up, down, choose, sound, chooseTone = CHOOSE_TONE } = this.options;
     const move = Number(down.repeated) - Number(up?.repeated ?? false);
     if (choose.pressed) {
       this.items[this.index].choose();
       sound?.play(chooseTone, { urgent: true });
     } else if (move !== 0) {
-      this.index = wrap(this.index + move, this.items.length);
-      sound?.play(moveTone, { ifQuiet: true });
+      this.move(move);
     }
+  }
+
+  /** Moves the cursor down by this many items, or up if negative. */
+  move(items: number): void {
+    const { sound, moveTone = MOVE_TONE } = this.options;
+    this.index = wrap(this.index + items, this.items.length);
+    sound?.play(moveTone, { ifQuiet: true });
   }
 
   draw(screen: Screen, column: number, row: number, style: MenuStyle = {}): void {

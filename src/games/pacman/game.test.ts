@@ -124,6 +124,16 @@ describe('the controls', () => {
     ]);
   });
 
+  it('go down the menu by one item for each press of KEY1, however long', async () => {
+    const run = await atMenu();
+    run.hold('KEY1');
+    await run.frames(45);
+    run.release('KEY1');
+    await run.tap('KEY0');
+    await run.flush();
+    expect(screenOf(run)).toBe('duel');
+  });
+
   it('pause and resume with KEY1', async () => {
     const run = await inDuel();
     await nudge(run, 'left');

@@ -1,4 +1,4 @@
-import { anyOf, BLOCK_SIZE, COLUMNS, Menu, type Scene, type Screen, SPRITE_SIZE, STEP_MS } from 'colenda';
+import { BLOCK_SIZE, COLUMNS, Menu, type Scene, type Screen, SPRITE_SIZE, STEP_MS } from 'colenda';
 import { beatAt, drawPose, ediblePose, GHOST_ART, ghostPose, pacmanPose } from './actors.js';
 import power from './art/power.png';
 import type { PacmanContext, PacmanControls } from './controls.js';
@@ -23,7 +23,7 @@ export function menuScene(game: PacmanContext, lastMode?: Mode): Scene<PacmanCon
       { label: 'CONTROLS', choose: () => game.go(controlsScene) },
       { label: 'SCORES', choose: () => game.go(scoresScene) },
     ],
-    { up: input.pacman.up, down: anyOf(input.pacman.down, input.pause), choose: input.start, sound },
+    { up: input.pacman.up, down: input.pacman.down, choose: input.start, sound },
   );
   menu.index = MODES.indexOf(lastMode ?? 'arcade');
   const demoChoice = MODES.indexOf(lastMode === 'arcade' ? 'duel' : 'arcade');
@@ -33,6 +33,7 @@ export function menuScene(game: PacmanContext, lastMode?: Mode): Scene<PacmanCon
     name: 'menu',
     update() {
       if (input.quit.pressed) game.quit();
+      else if (input.pause.pressed) menu.move(1);
       else menu.update();
     },
     draw(screen) {
