@@ -1,0 +1,78 @@
+import { readFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
+import { resolve } from 'node:path';
+import { build, type Plugin } from 'esbuild';
+import { packagePath } from '../../drivers/package-path.js';
+
+const DIST = packagePath('dist');
+const PC_ONLY =
+  'The bundle cannot compile games or convert art: do that on a PC, with "colenda-run bundle" or "deploy".';
+
+const requireCall = (name: string): string => `require(${JSON.stringify(name)})`;
+
+/** The linker cannot follow a `require` that `createRequire` made, so such a one is handed the linked packages. */
+function nodeModuleWithDependencies(): string {
+  const { dependencies } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
+  // koffi's CommonJS form would pull in this machine's native half.
+  const names = Object.keys(dependencies).filter((name) => name !== 'koffi');
+  return `const real = require('node:module');
+const linked = { ${names.map((name) => `${JSON.stringify(name)}: () => ${requireCall(name)}`).join(', ')} };
+const createRequire = (from) => (name) => Object.hasOwn(linked, name) ? linked[name]() : real.createRequire(from)(name);
+module.exports = { ...real, createRequire };`;
+}
+
+const forTheBoard: Plugin = {
+  name: 'board',
+  setup(builder) {
+    builder.onResolve({ filter: /^[a-z]/ }, ({ path, namespace }) => {
+      // Merely left out, these would still be found in a node_modules above the bundle.
+      if (path === 'sharp' || path === 'esbuild') return { path: 'refusal', namespace: 'pc-only' };
+      // As imports, Node's own modules would all be hoisted, and the board's Node compiles each one from source.
+      if (!isBuiltin(path)) return undefined;
+      return namespace === 'on-demand' ? { external: true } : { path, namespace: 'on-demand' };
+    });
+    builder.onLoad({ filter: /./, namespace: 'on-demand' }, ({ path }) => ({
+      contents:
+        path === 'node:module' ? nodeModuleWithDependencies() : `module.exports = ${requireCall(path)};`,
+      resolveDir: DIST,
+    }));
+    builder.onLoad({ filter: /./, namespace: 'pc-only' }, () => ({
+      contents: `module.exports = {}; throw new Error(${JSON.stringify(PC_ONLY)});`,
+    }));
+  },
+};
+
+export interface Linked {
+  /** An ES module whose default export has a function for each module, to evaluate it and return its exports. */
+  readonly code: string;
+  /** The path of every file in it. */
+  readonly inputs: readonly string[];
+}
+
+/** Links modules of `dist/` and the packages that they use into one file, which starts sooner than their dozens. */
+export async function linkModules(modules: readonly string[]): Promise<Linked> {
+  const loaders = modules.map(
+    (name) => `${JSON.stringify(name)}: () => import(${JSON.stringify(`./${name}`)})`,
+  );
+  const { outputFiles, metafile } = await build({
+    stdin: { contents: `export default { ${loaders.join(', ')} };`, resolveDir: DIST },
+    absWorkingDir: DIST,
+    banner: {
+      js: "import { createRequire as colendaRequire } from 'node:module'; const require = colendaRequire(import.meta.url);",
+    },
+    write: false,
+    metafile: true,
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    target: 'node20',
+    minifyWhitespace: true,
+    minifySyntax: true,
+    logLevel: 'silent',
+    plugins: [forTheBoard],
+  });
+  return {
+    code: outputFiles[0].text,
+    inputs: Object.keys(metafile.inputs).map((input) => resolve(DIST, input)),
+  };
+}

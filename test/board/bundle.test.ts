@@ -1,0 +1,203 @@
+import { execFileSync } from 'node:child_process';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { COLENDA_RUN, runCommand } from '../support/commands.js';
+import { plugPad, SOCAT } from '../support/pseudo-pad.js';
+import { ROOT } from '../support/requirements.js';
+import { start } from '../support/running.js';
+import { scratchFolder } from '../support/scratch.js';
+import { evdevPacket, FakeSysroot } from '../support/sysroot.js';
+import { eventually } from '../support/waiting.js';
+import { CAN_BUNDLE, COLENDA_CACHE_DIR, COLENDA_QEMU, sharedFolder } from './arm.js';
+import { DARK, finishedRuns, hexPorts, pressKey, RUNNING, writeProbe } from './probe.js';
+
+const shared = sharedFolder();
+const onHost = (args, env = {}) =>
+  runCommand(COLENDA_RUN, args, {
+    cwd: shared,
+    env: { COLENDA_CACHE_DIR, COLENDA_DATA_DIR: join(shared, 'data'), ...env },
+  });
+const namesIn = (listing) => listing.match(/^\S+/gm);
+const GAMES = namesIn(onHost(['list']).stdout);
+
+describe.skipIf(!CAN_BUNDLE)('a bundle, moved, on a Cortex-A9', () => {
+  const folder = join(shared, "moved: it's $HERE; 100% é");
+  const onArm = (args, launcher = join(folder, 'colenda-run')) => {
+    const home = scratchFolder();
+    const env = { COLENDA_QEMU, HOME: home, TMPDIR: home, COLENDA_DATA_DIR: join(home, 'saves') };
+    return { ...start([launcher, ...args], env, home), home };
+  };
+
+  beforeAll(() => {
+    onHost(['new', 'starfall']);
+    const { status, stderr } = onHost(['bundle', '-o', 'made', ...GAMES, writeProbe(shared), 'starfall']);
+    expect(status, stderr).toBe(0);
+    renameSync(join(shared, 'made'), folder);
+  }, 600_000);
+
+  it('lists its games, through a link to its launcher too', async () => {
+    const link = join(scratchFolder(), 'link');
+    symlinkSync(join(folder, 'colenda-run'), link);
+    expect(namesIn((await onArm(['list'], link).ended).output)).toEqual(
+      [...GAMES, 'probe', 'starfall'].sort(),
+    );
+  });
+
+  it.each([...GAMES, 'starfall'])('draws %s as the host does', async (game) => {
+    const args = [game, '--headless', '--demo', '--seed', '7', '--frames', '420', '--stats', '--screenshot'];
+    const [host, arm] = [join(shared, 'host.png'), join(shared, 'arm.png')];
+    const { stdout } = onHost([...args, host]);
+    expect(await onArm([...args, arm]).ended).toEqual({ status: 0, output: stdout });
+    expect(readFileSync(arm).equals(readFileSync(host))).toBe(true);
+  });
+
+  it('maps the three regions, reads 16-byte records, and writes only its saves', async () => {
+    const sysroot = new FakeSysroot('lab');
+    writeFileSync(
+      sysroot.describeInput('event0', 'mouse'),
+      evdevPacket(
+        [
+          [2, 0, -5],
+          [2, 1, 9],
+          [1, 0x111, 1],
+        ],
+        16,
+      ),
+    );
+    const game = onArm(['probe', '--sysroot', sysroot.path]);
+    const [, pid, arch] = await game.says(RUNNING);
+    const mapped = readFileSync(`/proc/${pid}/maps`, 'utf8').match(/(?<= rw-s )\w+(?=.*dev\/mem)/g);
+    expect([arch, ...mapped]).toEqual(expect.arrayContaining(['arm', 'ff200000', 'ffc04000', 'ffd08000']));
+    expect(hexPorts(sysroot)).toEqual([0, 0, 0, 0, 0, 0]);
+    expect(sysroot.peek(0xffc04004)).toBe(0x53);
+    await game.says(/mouse -5 9, keys 273/);
+    game.signal('SIGINT');
+    expect((await game.ended).status).toBe(0);
+    expect(hexPorts(sysroot)).toEqual(DARK);
+    expect([readdirSync(game.home), finishedRuns(join(game.home, 'saves'))]).toEqual([['saves'], 1]);
+  });
+
+  it('recognises the upstream bitstream, and replays a trace on it', async () => {
+    const sysroot = new FakeSysroot('upstream');
+    for (const port of [0x10, 0x80]) sysroot.poke(0xff200000 + port, 0xffffffff);
+    const trace = join(ROOT, 'test/golden/background-colour.trace');
+    expect((await onArm(['replay', trace, '--sysroot', sysroot.path]).ended).status).toBe(0);
+    expect([0x10, 0x80].map((port) => sysroot.peek(0xff200000 + port) === 0xffffffff)).toEqual([false, true]);
+  });
+
+  it("names the user's own line in an error", async () => {
+    const sysroot = new FakeSysroot();
+    const game = onArm(['probe', '--sysroot', sysroot.path]);
+    await game.says(RUNNING);
+    pressKey(sysroot, 1);
+    expect(await game.ended).toEqual({
+      status: 1,
+      output: expect.stringMatching(/probe\.ts:12:\d+: out of cheese\n$/),
+    });
+  });
+
+  it.skipIf(!SOCAT)('serves the viewer and drives the serial pad', async () => {
+    const path = join(scratchFolder(), 'ttyPAD');
+    const pad = await plugPad(path);
+    const game = onArm([
+      'probe',
+      '--sysroot',
+      new FakeSysroot().path,
+      '--view',
+      '--port',
+      '0',
+      '--pad',
+      path,
+    ]);
+    const [url] = await game.says(/http:\S+/);
+    expect(await (await fetch(url)).text()).toContain('<canvas');
+    pad.send(0x12, 0x22, 3, 1, 0x13);
+    await eventually(() => pad.packets().includes('1221030113'));
+  });
+
+  it('says that compiling is for a PC', async () => {
+    for (const args of [[join(shared, 'starfall')], ['new', 'game'], ['bundle', '-o', 'again']]) {
+      const game = onArm(args);
+      expect(await game.ended).toEqual({
+        status: 1,
+        output: expect.stringMatching(/^colenda-run: .*on a PC.*\n$/),
+      });
+      expect(readdirSync(game.home)).toEqual([]);
+    }
+  });
+
+  it('is at most 45 MB compressed, with its licences and without links, sharp or esbuild', () => {
+    const bytes = execFileSync('sh', ['-c', 'tar -czf - . | wc -c'], { cwd: folder, encoding: 'utf8' });
+    expect(Number(bytes)).toBeGreaterThan(20e6);
+    expect(Number(bytes)).toBeLessThanOrEqual(45e6);
+    const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
+    expect(entries.filter((entry) => entry.isSymbolicLink() || /sharp|esbuild/.test(entry.name))).toEqual([]);
+    expect(entries.map(({ name }) => name)).toEqual(
+      expect.arrayContaining([
+        'colenda.txt',
+        'koffi.txt',
+        'ws.txt',
+        'nodejs.copyright',
+        'libc6.copyright',
+        'LGPL-2.1',
+      ]),
+    );
+  });
+
+  it("is made again from the cache, keeps the user's files, and stays whole after a compile error", () => {
+    const output = join(scratchFolder(), 'out');
+    const games = () =>
+      readdirSync(join(output, 'dist/games'))
+        .map((file) => file.replace('.js', ''))
+        .sort();
+    const withNoTools = { PATH: scratchFolder() };
+    expect(onHost(['bundle', '-o', output], withNoTools)).toMatchObject({ status: 0, stderr: '' });
+    expect(games()).toEqual(GAMES);
+    writeFileSync(join(output, 'photo.png'), '');
+    writeFileSync(join(shared, 'broken.ts'), 'export default (');
+    expect(onHost(['bundle', '-o', output, 'broken.ts']).stderr).toContain('broken.ts:1:');
+    expect(games()).toEqual(GAMES);
+    expect(onHost(['bundle', '-o', output, 'PacMan', 'pacman']).status).toBe(0);
+    expect([games(), existsSync(join(output, 'photo.png'))]).toEqual([['pacman'], true]);
+  });
+});
+
+describe('colenda-run bundle', () => {
+  const refusal = (text) => ({ status: 1, stderr: expect.stringMatching(text) });
+
+  it('overwrites neither a file nor a folder that is not a bundle', () => {
+    const folder = scratchFolder();
+    mkdirSync(join(folder, 'dist'));
+    writeFileSync(join(folder, 'colenda-run'), 'mine');
+    for (const output of [folder, join(folder, 'colenda-run')]) {
+      expect(onHost(['bundle', '-o', output])).toMatchObject(refusal('is not a bundle'));
+    }
+    expect([readdirSync(folder), readFileSync(join(folder, 'colenda-run'), 'utf8')]).toEqual([
+      ['colenda-run', 'dist'],
+      'mine',
+    ]);
+  });
+
+  it('says how to get mmdebstrap, on Windows too, and leaves nothing behind', () => {
+    const empty = scratchFolder();
+    const result = onHost(['bundle', '-o', join(empty, 'out')], { PATH: empty, COLENDA_CACHE_DIR: empty });
+    expect(result).toMatchObject(refusal(/apt install mmdebstrap.*Windows.*WSL/));
+    expect(readdirSync(empty)).toEqual([]);
+  });
+
+  it('refuses an unknown game, and two of one name', () => {
+    expect(onHost(['bundle', '-o', 'out', 'pacmen'])).toMatchObject(refusal('no game.*pacmen'));
+    expect(onHost(['bundle', '-o', 'out', 'pacman', writeProbe(undefined, 'pacman')])).toMatchObject(
+      refusal('Two of these'),
+    );
+  });
+});

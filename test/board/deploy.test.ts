@@ -1,0 +1,153 @@
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { WebSocket } from 'ws';
+import { SOCKET_PATH } from '../../src/emulator/viewer/protocol.js';
+import { COLENDA_RUN } from '../support/commands.js';
+import { SOCAT } from '../support/pseudo-pad.js';
+import { quartusHeader } from '../support/quartus-header.js';
+import { start, startInTerminal, terminalSettings } from '../support/running.js';
+import { FakeSysroot } from '../support/sysroot.js';
+import { eventually } from '../support/waiting.js';
+import { CAN_BUNDLE, COLENDA_CACHE_DIR, sharedFolder } from './arm.js';
+import { DARK, finishedRuns, hexPorts, pressKey, RUNNING, writeProbe } from './probe.js';
+import { freePort, SSHD, startSshd } from './sshd.js';
+
+const FOLDER = `-x it's "a" $(touch pwned) \`touch pwned\`; touch pwned *`;
+const GAME = `-g'; touch pwned; $(touch pwned) #`;
+const shared = sharedFolder();
+
+describe.skipIf(!CAN_BUNDLE || !SSHD)('colenda-run deploy', () => {
+  let board: Awaited<ReturnType<typeof startSshd>>;
+  const remote = (path = '') => join(board.home, FOLDER, path);
+  const deploy = (args, starter = start) =>
+    starter(
+      [process.execPath, COLENDA_RUN, 'deploy', ...board.login, `--folder=${FOLDER}`, '--no-open', ...args],
+      {
+        COLENDA_CACHE_DIR,
+      },
+    );
+
+  /** Deploys the probe to a sysroot, and can then tell whether it stopped as it should. */
+  function play(args = [], starter = start) {
+    const sysroot = new FakeSysroot();
+    const before = finishedRuns(board.saves);
+    const game = deploy([writeProbe(undefined, GAME), '--sysroot', sysroot.path, ...args], starter);
+    const isGone = async () => !existsSync(`/proc/${(await game.says(RUNNING))[1]}/cwd`);
+    const expectStopped = () =>
+      expect([finishedRuns(board.saves) - before, hexPorts(sysroot)]).toEqual([1, DARK]);
+    return { ...game, sysroot, isGone, expectStopped };
+  }
+
+  beforeAll(async () => {
+    board = await startSshd(shared);
+    return board.stop;
+  });
+
+  it('logs in once, and sends the runtime only when the board lacks it or has it damaged', async () => {
+    const sent = async () => {
+      const { status, output } = await deploy([]).ended;
+      expect(status, output).toBe(0);
+      return Number(/Sending .*\((.*) MB\)/.exec(output)[1]);
+    };
+    expect(await sent()).toBeGreaterThan(20);
+    expect(board.logins()).toBe(1);
+    const library = remote('runtime/libc.so.6');
+    const { ctimeMs, size } = statSync(library);
+    writeFileSync(remote('photo.png'), '');
+    expect(await sent()).toBeLessThan(3);
+    expect(statSync(library).ctimeMs).toBe(ctimeMs);
+    truncateSync(library, 0);
+    expect(await sent()).toBeGreaterThan(20);
+    expect([statSync(library).size, existsSync(remote('photo.png'))]).toEqual([size, true]);
+  }, 600_000);
+
+  it.skipIf(!SOCAT)(
+    "passes on sudo's prompt, stops the game on Ctrl-C, and leaves the terminal as it was",
+    async () => {
+      writeFileSync(join(board.home, 'password'), 'secret');
+      onTestFinished(() => rmSync(join(board.home, 'password')));
+      const game = play([], startInTerminal);
+      await game.says(/\[sudo\] password: $/);
+      game.type('secret\r');
+      await game.says(RUNNING);
+      game.type('\x03');
+      const { output } = await game.ended;
+      expect(output).toContain('status 0');
+      expect(terminalSettings(output)).toEqual({ printed: 2, distinct: 1 });
+      expect(await game.isGone()).toBe(true);
+      game.expectStopped();
+    },
+  );
+
+  it('forwards the viewer, keeps hostile names as text, and stops the game on a signal', async () => {
+    const port = await freePort();
+    const game = play(['--view', '--port', String(port), '--trace', FOLDER]);
+    const [url] = await game.says(/http:\S+\//);
+    expect(url).toBe(`http://127.0.0.1:${port}/`);
+    expect(await (await fetch(url)).text()).toContain('<canvas');
+    const socket = new WebSocket(`ws://127.0.0.1:${port}${SOCKET_PATH}`, { origin: url.slice(0, -1) });
+    await new Promise((resolve, reject) => socket.once('message', resolve).on('error', reject));
+    await game.says(RUNNING);
+    game.signal('SIGINT');
+    expect((await game.ended).status).toBe(0);
+    expect(await game.isGone()).toBe(true);
+    game.expectStopped();
+    await expect(fetch(url)).rejects.toThrow();
+    expect(readFileSync(remote(FOLDER), 'utf8')).toContain('frame');
+    expect(readFileSync(join(board.home, 'sudo.log'), 'utf8')).toContain('used');
+    expect(readdirSync(shared, { recursive: true }).filter((path) => /(^|\/)pwned$/.test(path))).toEqual([]);
+  });
+
+  it('stops the game when the connection is lost', async () => {
+    const game = play();
+    await game.says(RUNNING);
+    game.signalGroup('SIGKILL');
+    await eventually(game.isGone);
+    game.expectStopped();
+  });
+
+  it('kills a game that is stuck in a loop', async () => {
+    const game = play();
+    await game.says(RUNNING);
+    pressKey(game.sysroot, 3);
+    await game.says(/stuck/);
+    game.signal('SIGINT');
+    await game.ended;
+    expect(await game.isGone()).toBe(true);
+  });
+
+  it("takes hps_0.h along, and ends with the board's message and status", async () => {
+    const sysroot = new FakeSysroot();
+    const header = join(shared, 'hps_0.h');
+    writeFileSync(header, quartusHeader());
+    sysroot.poke(0xff2001b0, 1);
+    const { status, output } = await deploy(['pacman', '--sysroot', sysroot.path, '--profile', header]).ended;
+    expect([status, output.trimEnd().split('\n').at(-1)]).toEqual([1, expect.stringContaining('GPU')]);
+    expect(readFileSync(remote('dist/hps_0.h'), 'utf8')).toBe(quartusHeader());
+  });
+
+  it('leaves alone a folder that is not a bundle', async () => {
+    mkdirSync(join(board.home, 'thesis/dist'), { recursive: true });
+    expect(await deploy(['--folder', 'thesis']).ended).toEqual({
+      status: 1,
+      output: expect.stringContaining('not a bundle'),
+    });
+    expect(readdirSync(join(board.home, 'thesis'))).toEqual(['dist']);
+  });
+
+  it('says so when nothing answers', async () => {
+    const command = [process.execPath, COLENDA_RUN, 'deploy', `nobody@127.0.0.1:${await freePort()}`];
+    const { status, output } = await start(command, { COLENDA_CACHE_DIR }).ended;
+    expect([status, output]).toEqual([1, expect.stringContaining('check that the board is on')]);
+  });
+});

@@ -1,0 +1,30 @@
+// Preloaded into colenda-run with --require. It notes every access to the 2 MiB bridge, and saves them on exit.
+const { writeFileSync } = require('node:fs');
+
+const [DATA_A, DATA_B, WRREG] = [0x80, 0x70, 0xc0];
+const { load, store } = Atomics;
+const [reads, writes] = [new Set(), new Set()];
+/** The values of DATA_B that each DATA_A was pushed with, repeats left out. */
+const pushed = {};
+const isBridge = (words) => words.byteLength === 0x200000;
+
+Atomics.load = (words, index) => {
+  if (isBridge(words)) reads.add(index * 4);
+  return load(words, index);
+};
+
+Atomics.store = (words, index, value) => {
+  if (isBridge(words)) {
+    writes.add(index * 4);
+    if (index * 4 === WRREG && value === 1) {
+      const [dataA, dataB] = [words[DATA_A / 4], words[DATA_B / 4]];
+      pushed[dataA] ??= [];
+      if (pushed[dataA].at(-1) !== dataB) pushed[dataA].push(dataB);
+    }
+  }
+  return store(words, index, value);
+};
+
+process.on('exit', () => {
+  writeFileSync(process.env.BRIDGE_LOG, JSON.stringify({ reads: [...reads], writes: [...writes], pushed }));
+});
