@@ -54,12 +54,17 @@ export class Emulator {
     return this.lean;
   }
 
-  /** Leans the board so far that a game reads these values, from -1 to 1. Right and down are positive. */
-  setTilt(x: number, y: number): void {
+  /**
+   * Leans the board so far that a game reads these values, from -1 to 1. Right and down are positive. A live player
+   * moved at some time during the last frame, so `backdated` lets the chip have sampled that already.
+   */
+  setTilt(x: number, y: number, { backdated = false } = {}): void {
     this.lean = { x: clampLean(x), y: clampLean(y) };
     const right = gravityAlong(this.lean.x);
     const down = gravityAlong(this.lean.y);
-    this.accelerometer.acceleration = { x: right, y: -down, z: Math.sqrt(1 - right ** 2 - down ** 2) };
+    const force = { x: right, y: -down, z: Math.sqrt(1 - right ** 2 - down ** 2) };
+    if (backdated) this.accelerometer.backdate(force);
+    else this.accelerometer.acceleration = force;
   }
 }
 

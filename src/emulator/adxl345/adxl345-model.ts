@@ -60,6 +60,12 @@ export class Adxl345Model implements I2cTarget {
     this.force = force;
   }
 
+  /** Sets `acceleration` as if that had happened straight after the chip was last read. */
+  backdate(force: Vector): void {
+    this.force = force;
+    this.sensed = undefined;
+  }
+
   /** This chip's own error in g, which calibration is there to remove. */
   get bias(): Vector {
     return this.error;

@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { openBoard } from '../../board/board.js';
+import { emulatedHardware } from '../../board/emulated.js';
 import { Emulator } from '../emulator.js';
 import { InputMixer } from './input-mixer.js';
 
@@ -37,6 +39,15 @@ describe('InputMixer', () => {
     expect(poll(5)).toBe('11111');
     mixer.set(SECOND, null);
     expect(poll(1)).toBe('0');
+  });
+
+  it('tilts the board in time for the very next read', async () => {
+    const { emulator, hold } = start();
+    const board = await openBoard(emulatedHardware(emulator));
+    await board.readInput();
+    await board.gpu.present();
+    hold(FIRST, 'TiltUp');
+    expect((await board.readInput()).tilt.direction).toBe('up');
   });
 
   it('lets the later of two opposite arrows win, and goes back to the other', () => {

@@ -97,7 +97,8 @@ export class InputMixer {
       const outvoted = other && other.state.order > own.state.order && this.isFresh(other.state);
       return outvoted ? own.sign * OUTVOTED_LEAN : own.sign;
     };
-    this.emulator.setTilt(lean(across, along) ?? dragged?.x ?? 0, lean(along, across) ?? dragged?.y ?? 0);
+    const [x, y] = [lean(across, along) ?? dragged?.x ?? 0, lean(along, across) ?? dragged?.y ?? 0];
+    this.emulator.setTilt(x, y, { backdated: true });
   }
 
   /** Of two opposite arrows, the later one wins. */

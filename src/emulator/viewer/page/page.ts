@@ -1,6 +1,7 @@
 import { NO_GAME } from '../protocol.js';
 import { Snapshot } from '../snapshot.js';
 import { BoardPanel } from './board-panel.js';
+import { FrameQueue } from './frame-queue.js';
 import { watchGamepads } from './gamepads.js';
 import { Holder } from './holder.js';
 import { Inspector } from './inspector/inspector.js';
@@ -15,7 +16,7 @@ let snapshot = new Snapshot();
 let game = NO_GAME;
 let stopReason = 'There is no connection to it.';
 let pictureIsStale = false;
-let drawRequested = false;
+const frames = new FrameQueue(apply, draw);
 
 const send = openLink({
   opened() {
@@ -24,7 +25,7 @@ const send = openLink({
     pictureIsStale = true;
     holder.repeat();
     inspector.follow(snapshot);
-    requestDraw();
+    frames.restart();
   },
   message(message) {
     if (message.type === 'tones') sound.play(message.tones);
@@ -36,13 +37,7 @@ const send = openLink({
       showRunning(message.paused, message.error);
     }
   },
-  frame(words) {
-    if (snapshot.apply(words)) {
-      pictureIsStale = true;
-      inspector.noteChange(words);
-    }
-    requestDraw();
-  },
+  frame: (words) => frames.add(words),
   closed() {
     sound.silence();
     inspector.setState(undefined);
@@ -59,15 +54,15 @@ watchKeyboard(holder, () => game);
 watchMouse(screen, holder, send);
 watchGamepads(holder);
 
-function requestDraw(): void {
-  if (!drawRequested) requestAnimationFrame(draw);
-  drawRequested = true;
+function apply(message: Int32Array): void {
+  if (!snapshot.apply(message)) return;
+  pictureIsStale = true;
+  inspector.noteChange(message);
 }
 
-/** However many frames arrived since the display's last one, only the newest is drawn. */
 function draw(): void {
   if (pictureIsStale) screen.draw(snapshot.memory);
-  pictureIsStale = drawRequested = false;
+  pictureIsStale = false;
   panel.show(snapshot.panel);
-  inspector.show();
+  inspector.showSoon();
 }

@@ -15,6 +15,9 @@ import { TrapList } from './trap-list.js';
 /** Games get none of these keys. */
 const SHORTCUTS: Readonly<Record<string, string>> = { F2: 'inspect', F8: 'pause', F9: 'step' };
 
+/** Nobody reads faster, and repainting the panel for every frame would slow the picture. */
+const REFRESH_MS = 100;
+
 /** The panel that shows what the GPU holds, and pauses, steps and records the game. */
 export class Inspector {
   private readonly panel = byId('inspector');
@@ -29,12 +32,13 @@ export class Inspector {
   /** Undefined while there is no game. */
   private state: ViewerState | undefined;
   private title = '';
+  private refresh: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly screen: Screen,
     private readonly send: Send,
   ) {
-    this.probe = new Probe(screen, () => this.show());
+    this.probe = new Probe(screen, () => this.panel.hidden || this.probe.show(this.snapshot.memory));
     rememberToggle(
       'inspect',
       () => sessionStorage,
@@ -82,7 +86,14 @@ export class Inspector {
     this.show();
   }
 
-  show(): void {
+  showSoon(): void {
+    if (this.state?.paused) this.show();
+    else if (!this.panel.hidden) this.refresh ??= setTimeout(() => this.show(), REFRESH_MS);
+  }
+
+  private show(): void {
+    clearTimeout(this.refresh);
+    this.refresh = undefined;
     if (this.panel.hidden) return;
     const { snapshot } = this;
     setText(byId('frame'), count(snapshot.frame));

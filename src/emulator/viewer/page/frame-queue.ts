@@ -1,0 +1,47 @@
+/** How much the arrival of frames wavers. */
+const JITTER_MS = 5;
+
+/**
+ * Hands frame messages on in step with the display. The game's 59.64 Hz drifts past the display's refresh, and near
+ * it two frames often arrive together. The second then waits a turn, so that both are seen.
+ */
+export class FrameQueue {
+  private waiting: Int32Array[] = [];
+  private lastArrival = 0;
+  private drawRequested = false;
+
+  constructor(
+    private readonly apply: (message: Int32Array) => void,
+    private readonly draw: () => void,
+  ) {}
+
+  add(message: Int32Array): void {
+    this.waiting.push(message);
+    this.lastArrival = performance.now();
+    // A hidden tab never draws.
+    this.applyAllBut(2);
+    this.requestDraw();
+  }
+
+  /** For a new connection, whose first picture may come without any message. */
+  restart(): void {
+    this.waiting = [];
+    this.requestDraw();
+  }
+
+  private requestDraw(): void {
+    if (this.drawRequested) return;
+    this.drawRequested = true;
+    requestAnimationFrame(() => {
+      this.drawRequested = false;
+      const isEarly = this.waiting.length > 1 && performance.now() - this.lastArrival < JITTER_MS;
+      this.applyAllBut(isEarly ? 1 : 0);
+      this.draw();
+      if (isEarly) this.requestDraw();
+    });
+  }
+
+  private applyAllBut(kept: number): void {
+    for (const message of this.waiting.splice(0, this.waiting.length - kept)) this.apply(message);
+  }
+}
