@@ -29,7 +29,7 @@ export const defaultControls = {
   player2: stick('Player 2', 'mouse', 'wasd', 'gamepad2'),
   action2: button('Player 2 action', 'MouseLeft', 'KeyF', 'gamepad2.south'),
   pause: button('Pause', 'KEY1', 'KeyP', 'gamepad.start'),
-  quit: button('Quit', 'KEY2', 'KeyQ'),
+  quit: button('Quit', 'KEY2', 'Backspace'),
   menu: button('Menu', 'KEY3', 'Escape', 'gamepad.select'),
 };
 
