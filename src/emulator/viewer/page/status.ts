@@ -20,7 +20,6 @@ export function showGame({ title, legend, arrows }: GameInfo): void {
 export function showRunning(paused: boolean, error: string | null): void {
   setStatus(error !== null ? 'error' : paused ? 'paused' : 'running');
   byId('stopped').hidden = true;
-  byId('paused').hidden = !paused;
   byId('error').hidden = error === null;
   setText(byId('error-text'), error ?? '');
   if (error !== null) document.exitPointerLock();
@@ -29,7 +28,6 @@ export function showRunning(paused: boolean, error: string | null): void {
 export function showStopped(reason: string): void {
   setStatus('stopped');
   byId('stopped').hidden = false;
-  byId('paused').hidden = true;
   setText(byId('stopped-reason'), reason);
   document.exitPointerLock();
 }

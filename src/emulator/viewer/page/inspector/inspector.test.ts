@@ -143,7 +143,7 @@ describe.skipIf(!CHROMIUM)('the inspector', () => {
     const { page, colorAt, stop } = await playInBrowser(['replay', trace]);
     await until(() => colorAt(9, 9)).toBe(3);
     await page.keyboard.press('F8');
-    await page.waitForSelector('#paused');
+    await page.waitForSelector('[data-state=paused]');
     expect(await page.textContent('#traps')).toMatch(/^line 6Undrawn polygon/);
 
     await page.click('#restart');
@@ -159,7 +159,7 @@ describe.skipIf(!CHROMIUM)('the inspector', () => {
     await page.getByRole('button', { name: 'Resume' }).click();
     await until(frame).toBeGreaterThan(restartedAt + 10);
     await page.getByRole('button', { name: 'Pause' }).click();
-    await page.waitForSelector('#paused');
+    await page.waitForSelector('[data-state=paused]');
     expect(await stop()).toBe(0);
     await until(() => page.textContent('#stopped-reason')).toMatch(/terminal/);
   });
