@@ -43,8 +43,7 @@ const SPARKLE_STEPS = 12;
 const EMBERS = 3;
 const EMBER_STEPS = 90;
 
-const HUD = { font: 'narrow' } as const;
-const HUD_RIGHT = { font: 'narrow', align: 'right' } as const;
+const HUD = { font: 'narrow', align: 'right' } as const;
 
 /** Draws a run. What it remembers is only for show. */
 export class RunView {
@@ -67,8 +66,9 @@ export class RunView {
     screen.picture(moon, 60, 9);
     drawGround(screen, course.stretches, camera.x);
     drawFire(screen, fireX - camera.x, steps * STEP_MS);
-    screen.text(`${metres}M`, 14, 1, WHITE, HUD);
-    screen.text(score, COLUMNS - 2, 1, GOLD, HUD_RIGHT);
+    screen.text(`${metres}M`, COLUMNS - 26, 2, WHITE, HUD);
+    screen.text(score, COLUMNS - 2, 2, GOLD, HUD);
+    if (metres === 0 && !ending) screen.text('RUN →', 38, 27, WHITE);
     for (const art of PRELOADED) screen.preload(art);
     this.drawThings(screen);
     this.drawSparkle(screen);

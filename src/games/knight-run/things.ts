@@ -22,7 +22,7 @@ export interface Spawn extends Point {
 
 const SLIME_SPEED = 0.75;
 const FALL_SPEED = 6;
-const BAT = { speed: 0.5, range: 64, bob: 16, bobSteps: 96 };
+const BAT = { speed: 0.5, range: 64, bob: 10, bobSteps: 96 };
 
 export class Thing implements Rect {
   readonly kind: Kind;
