@@ -1,5 +1,4 @@
 import { MAX_BATCH } from './calibration.js';
-import { FIFO_DEPTH } from './geometry.js';
 import type { InstructionList } from './instruction-list.js';
 import { stallsGpu } from './instructions.js';
 import { ACCESSES_PER_PUSH } from './port.js';
@@ -38,7 +37,7 @@ export class Burst {
     private readonly list: InstructionList,
     private readonly fifoDepth: number,
   ) {
-    this.lag = Math.max(fifoDepth, FIFO_DEPTH) + Math.ceil(LOSS_WINDOW_MS / port.pushMs);
+    this.lag = fifoDepth + Math.ceil(LOSS_WINDOW_MS / port.pushMs);
     this.end = list.length > 0 && stallsGpu(list.dataA[list.length - 1]) ? list.length - 1 : list.length;
   }
 

@@ -47,6 +47,7 @@ interface Flood {
 export async function calibrate(port: TimedPort): Promise<Calibration> {
   port.measureAccess();
   let fifoDepth = MAX_FIFO_DEPTH;
+  let lastCount = 0;
   for (const [attempt, toleranceMs] of TOLERANCES_MS.entries()) {
     if (!flood(port)) return { fifoDepth: FIFO_DEPTH, gated: false };
     const first = timeEdge(port, toleranceMs);
@@ -61,21 +62,33 @@ export async function calibrate(port: TimedPort): Promise<Calibration> {
     // This blanking interval empties the FIFO, and after it the pushes that fit can be counted.
     const openMs = usable ? blanking.fullAt - first : WAKE_EARLY_MS;
     await port.clock.sleepUntil(port.time + openMs + CLOSED_MS);
-    const start = port.restart();
-    fifoDepth = Math.min(fifoDepth, port.fill(MAX_FIFO_DEPTH));
-    const countedAt = port.lap();
+    const count = blanking.keepsUp ? port.fill(MAX_FIFO_DEPTH) : await countSlowFifo(port);
+    fifoDepth = Math.min(fifoDepth, count);
     if (!usable || edge === undefined) continue;
 
+    // A count that ran into the next blanking interval is too high.
     const frameMs = edge - first;
-    const isCountExact =
-      Math.floor((countedAt - edge) / frameMs) === Math.floor((start - edge - openMs) / frameMs);
-    if (!isCountExact && fifoDepth > FIFO_DEPTH) continue;
+    if (count > FIFO_DEPTH && blanking.keepsUp && port.restart() > edge + frameMs && count !== lastCount) {
+      lastCount = count;
+      continue;
+    }
     const { keepsUp, pushes, pushMs } = blanking;
     const blankingMs = Math.max(pushMs, openMs - (keepsUp ? fifoDepth * pushMs : 0));
     const instructionMs = keepsUp ? pushMs : Math.max(pushMs, blankingMs / pushes);
     return { fifoDepth, gated: true, timing: { edge, frameMs, blankingMs, keepsUp, instructionMs } };
   }
   return { fifoDepth: fifoDepth < MAX_FIFO_DEPTH ? fifoDepth : FIFO_DEPTH, gated: true };
+}
+
+/** A slow GPU may need many frames to empty its FIFO, so the wait doubles until no more fits than before. */
+async function countSlowFifo(port: TimedPort): Promise<number> {
+  let count = port.fill(MAX_FIFO_DEPTH);
+  for (let frames = 3; ; frames *= 2) {
+    await port.clock.sleepUntil(port.restart() + frames * FRAME_MS);
+    const next = port.fill(MAX_FIFO_DEPTH);
+    if (next <= count) return count;
+    count = next;
+  }
 }
 
 /** Waits, with the FIFO full, for blanking. Returns when it began, unless pre-emption hid the moment. */

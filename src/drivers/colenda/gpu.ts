@@ -45,6 +45,7 @@ export interface GpuOptions {
 
 /** Slot 40 stops short of its last row, at the end of sprite memory. */
 const LAST_ROW_OF_LAST_SLOT = 18;
+const COLOR_PAIR_MASK = (MAX_COLOR << 16) | MAX_COLOR;
 
 /**
  * The CoLenda GPU. The setters change a copy of its memory and cost no bus traffic. `present` sends what differs,
@@ -53,6 +54,7 @@ const LAST_ROW_OF_LAST_SLOT = 18;
 export class Gpu {
   private readonly shadow = new Shadow();
   private readonly wantedBlockPairs = new Int32Array(this.shadow.wantedBlocks.buffer);
+  private readonly changedPairs = new Uint16Array(BLOCK_COUNT / 2);
   private readonly list = new InstructionList();
   private readonly planner = new Planner(this.shadow, this.list);
   private script: Script | undefined;
@@ -102,11 +104,17 @@ export class Gpu {
       return;
     }
     const pairs = new Int32Array(colors.buffer, colors.byteOffset, BLOCK_COUNT / 2);
-    const wanted = this.wantedBlockPairs;
+    const { wantedBlockPairs: wanted, changedPairs } = this;
+    let count = 0;
     for (let pair = 0; pair < BLOCK_COUNT / 2; pair++) {
       if (pairs[pair] === wanted[pair]) continue;
-      this.shadow.want(FIRST_BLOCK + 2 * pair, checkColor(colors[2 * pair]));
-      this.shadow.want(FIRST_BLOCK + 2 * pair + 1, checkColor(colors[2 * pair + 1]));
+      if (pairs[pair] & ~COLOR_PAIR_MASK) checkColors('blocks', colors, BLOCK_COUNT);
+      changedPairs[count++] = pair;
+    }
+    for (let index = 0; index < count; index++) {
+      const block = 2 * changedPairs[index];
+      this.shadow.want(FIRST_BLOCK + block, colors[block]);
+      this.shadow.want(FIRST_BLOCK + block + 1, colors[block + 1]);
     }
   }
 
@@ -238,12 +246,16 @@ export class Gpu {
   }
 
   private setColors(name: string, firstCell: number, colors: ArrayLike<Color>, count: number): void {
-    if (colors.length !== count)
-      throw new RangeError(`${name} must hold ${count} colors, got ${colors.length}`);
-    for (let index = 0; index < count; index++) {
-      const color = colors[index];
-      if ((color & MAX_COLOR) !== color) checkRange(`${name}[${index}]`, color, 0, MAX_COLOR);
-    }
+    checkColors(name, colors, count);
     for (let index = 0; index < count; index++) this.shadow.want(firstCell + index, colors[index]);
+  }
+}
+
+function checkColors(name: string, colors: ArrayLike<Color>, count: number): void {
+  if (colors.length !== count)
+    throw new RangeError(`${name} must hold ${count} colors, got ${colors.length}`);
+  for (let index = 0; index < count; index++) {
+    const color = colors[index];
+    if ((color & MAX_COLOR) !== color) checkRange(`${name}[${index}]`, color, 0, MAX_COLOR);
   }
 }

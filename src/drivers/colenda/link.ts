@@ -25,7 +25,9 @@ const CHECKED_SHARE = 0.75;
 const FAST_ACCESS_MS = 0.00004;
 /** A picture is taken to last longer than this when it could not be measured. */
 const UNTIMED_HORIZON_MS = 3;
-const RECALIBRATE_EVERY = 120;
+/** Frames until a failed calibration is tried again. The wait doubles with each failure. */
+const RECALIBRATE_AFTER = 60;
+const MAX_DOUBLINGS = 5;
 /** Blanking intervals that one frame may let pass, and how many of those it may sleep for. */
 const MAX_TRIES = 4;
 const SLEEPING_TRIES = 2;
@@ -41,6 +43,7 @@ export class Link {
   private lastEdge = 0;
   /** Zero once the GPU has contradicted the calibration. */
   private framesToCalibration = 0;
+  private doublings = 0;
   private fruitlessFrames = 0;
   private failed = false;
   /** When a polygon that may have been written in the last line of blanking will be on the monitor. */
@@ -70,11 +73,16 @@ export class Link {
     if (this.failed) this.port.reset();
     this.failed = true;
     if (this.framesToCalibration-- <= 0) await this.calibrate();
-    const { timing } = this.calibration;
-    const delivery = await (timing ? this.sendTimed(list, timing) : this.sendUntimed(list));
+    const { timing, gated } = this.calibration;
+    const delivery = await (timing
+      ? this.sendTimed(list, timing)
+      : gated
+        ? this.sendUntimed(list)
+        : this.sendUngated(list));
     this.failed = false;
 
     this.fruitlessFrames = delivery.delivered > 0 || list.length === 0 ? 0 : this.fruitlessFrames + 1;
+    if (this.fruitlessFrames % RECALIBRATE_AFTER === RECALIBRATE_AFTER - 1) this.distrustCalibration();
     if (this.fruitlessFrames > MAX_FRUITLESS_FRAMES) {
       throw new ColendaError('No instruction can be shown to reach the GPU: run "colenda-run doctor".');
     }
@@ -90,7 +98,9 @@ export class Link {
     this.calibration = await calibrate(this.port);
     const { timing, gated } = this.calibration;
     this.beat = new Beat(timing?.edge ?? this.port.time, timing?.frameMs ?? FRAME_MS);
-    this.framesToCalibration = gated && !timing ? RECALIBRATE_EVERY : Number.POSITIVE_INFINITY;
+    const failed = gated && !timing;
+    this.framesToCalibration = failed ? RECALIBRATE_AFTER << this.doublings : Number.POSITIVE_INFINITY;
+    this.doublings = failed ? Math.min(MAX_DOUBLINGS, this.doublings + 1) : 0;
   }
 
   private distrustCalibration(): void {
@@ -154,7 +164,7 @@ export class Link {
   /** The time kept for the fillers after a list. Those that miss blanking only take room in the FIFO. */
   private proofMs(burst: Burst, timing: Timing): number {
     const { pushMs } = this.port;
-    if (!timing.keepsUp) return Math.min((burst.lag + 2) * timing.instructionMs, timing.blankingMs / 2);
+    if (!timing.keepsUp) return Math.min((1.5 * burst.lag + 4) * timing.instructionMs, timing.blankingMs / 2);
     return Math.max(4 * pushMs, Math.min(burst.lag * pushMs, timing.blankingMs / 4));
   }
 
@@ -174,8 +184,9 @@ export class Link {
     const start = port.time;
     const doubtMs = beat.doubtAt(edge);
     if (!burst.prime(preload)) {
-      if (port.time < edge - doubtMs && !beat.miss()) this.distrustCalibration();
-      return { edge, since: start, isDraining: start >= edge };
+      const isEarly = port.time < edge - doubtMs;
+      if (isEarly && !beat.miss()) this.distrustCalibration();
+      return { edge, since: start, isDraining: !isEarly };
     }
     const primedAt = port.time;
     if (primedAt > edge + timing.blankingMs) return { edge, since: start, isDraining: false };
@@ -194,7 +205,11 @@ export class Link {
     const end = start.edge + timing.blankingMs;
     const deadline = end - this.proofMs(burst, timing);
     const horizon =
-      start.since + Math.min(0.9 * (this.frameMs - timing.blankingMs), 2 * timing.blankingMs + 2);
+      start.since +
+      Math.min(
+        0.9 * (this.frameMs - timing.blankingMs),
+        2 * (timing.blankingMs + this.entryMs(burst, timing)) + 2,
+      );
     const hurries = this.costMs(list, timing, true) > (deadline - port.time) * CHECKED_SHARE;
     const streams = hurries && timing.keepsUp && start.isDraining && !this.outrunsGpu(timing);
     burst.run(streams, Math.min(deadline, horizon - 2 * (end - deadline)), horizon);
@@ -217,21 +232,32 @@ export class Link {
     return this.port.accessMs < FAST_ACCESS_MS && this.port.pushMs < 0.99 * timing.instructionMs;
   }
 
-  /** The fallback, which reads WRFULL before each instruction and is paced by its fall or by the clock. */
+  /** The fallback when the timing is unknown: it follows the fall of WRFULL, and reads it before each push. */
   private async sendUntimed(list: InstructionList): Promise<Delivery> {
     const { port } = this;
-    const { gated, fifoDepth } = this.calibration;
-    const burst = new Burst(port, list, fifoDepth);
-    let edge = this.beat.edgeAfter(Math.max(this.lastEdge + FRAME_MS / 2, port.restart() - FRAME_MS / 2));
-    await this.sleepUntil(gated ? this.lastEdge + FRAME_MS - WAKE_EARLY_MS : edge);
-    if (gated) {
-      if (burst.prime(false)) port.waitForBlanking();
+    const burst = new Burst(port, list, this.calibration.fifoDepth);
+    await this.sleepUntil(this.lastEdge + FRAME_MS - WAKE_EARLY_MS);
+    let edge = Number.NEGATIVE_INFINITY;
+    for (let tries = 1; tries <= MAX_TRIES && port.time - edge > BLANKING_MS / 2; tries++) {
       edge = port.time;
+      if (!burst.prime(false)) continue;
+      if (tries <= SLEEPING_TRIES) await port.dozeUntilBlanking();
+      else port.waitForBlanking();
+      edge = port.fullAt;
     }
-    const horizon = gated ? port.time + UNTIMED_HORIZON_MS : Number.POSITIVE_INFINITY;
-    const lengthMs = gated ? BLANKING_MS - 2 * LINE_MS : FRAME_MS / 4;
-    if (list.length > 0) burst.run(false, port.time + lengthMs, horizon);
-    if (!gated && burst.closedAt <= port.time) {
+    const deadline = Math.max(edge, port.time - BLANKING_MS / 2) + BLANKING_MS - 2 * LINE_MS;
+    if (list.length > 0) burst.run(false, deadline, port.time + UNTIMED_HORIZON_MS + burst.lag * port.pushMs);
+    return this.finish(Math.max(edge, deadline - BLANKING_MS), burst);
+  }
+
+  /** With no blanking to follow, the clock paces the frames. */
+  private async sendUngated(list: InstructionList): Promise<Delivery> {
+    const { port } = this;
+    const burst = new Burst(port, list, this.calibration.fifoDepth);
+    const edge = this.beat.edgeAfter(Math.max(this.lastEdge + FRAME_MS / 2, port.restart() - FRAME_MS / 2));
+    await this.sleepUntil(edge);
+    if (list.length > 0) burst.run(false, port.time + FRAME_MS / 4, Number.POSITIVE_INFINITY);
+    if (burst.closedAt <= port.time) {
       this.distrustCalibration();
       burst.delivered = 0;
     }

@@ -7,6 +7,9 @@ import type { Profile } from './profile.js';
 /** A FIFO that is full for longer than this is waiting for blanking. A shorter wait means a slow GPU. */
 export const CLOSED_MS = 0.2;
 const NEVER_DRAINS_MS = 500;
+const NEVER_DRAINS =
+  'The GPU takes no instructions (its FIFO never drains): check the profile, or program the FPGA again.';
+const DOZE_MS = 0.15;
 /** How long WRFULL is polled between two readings of the clock. */
 const POLL_MS = 0.006;
 const MAX_POLLS = 256;
@@ -102,10 +105,19 @@ export class TimedPort extends GpuPort {
   }
 
   waitForBlanking(): void {
-    if (this.waitForRoom(NEVER_DRAINS_MS)) return;
-    throw new ColendaError(
-      'The GPU takes no instructions (its FIFO never drains): check the profile, or program the FPGA again.',
-    );
+    if (!this.waitForRoom(NEVER_DRAINS_MS)) throw new ColendaError(NEVER_DRAINS);
+  }
+
+  /** The same in short sleeps, which is less exact. A FIFO that has drained stays so, so no edge is missed. */
+  async dozeUntilBlanking(): Promise<void> {
+    const giveUpAt = this.time + NEVER_DRAINS_MS;
+    do {
+      if (this.time > giveUpAt) throw new ColendaError(NEVER_DRAINS);
+      this.fullAt = this.time;
+      await this.clock.sleepUntil(this.time + DOZE_MS);
+      this.restart();
+    } while (this.isFull());
+    this.restart();
   }
 
   private get polls(): number {

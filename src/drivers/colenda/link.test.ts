@@ -1,0 +1,188 @@
+import { describe, expect, it } from 'vitest';
+import { gpuRig } from '../../../test/support/gpu-rig.js';
+import { Random } from '../../engine/random.js';
+import { Gpu, measureGpu } from './index.js';
+
+// All of this runs on virtual time, so the figures are exact and do not depend on the machine.
+
+async function play(rig, gpu, frames, draw = (frame) => gpu.setSprite(1, { x: frame % 600, y: 0, slot: 0 })) {
+  const { time, awakeMs } = rig.time;
+  const [shown, counted, executed] = [rig.model.frame, gpu.frame, rig.model.executed];
+  for (let frame = 0; frame < frames; frame++) {
+    draw(frame);
+    await gpu.present();
+  }
+  return {
+    slipped: rig.model.frame - shown - frames,
+    counted: gpu.frame - counted,
+    awake: (rig.time.awakeMs - awakeMs) / (rig.time.time - time),
+    perFrame: (rig.model.executed - executed) / frames,
+  };
+}
+
+const saturate = (gpu) => (frame) =>
+  gpu.setBlocks(Uint16Array.from({ length: 4800 }, (_, block) => (block % 16) + 16 * (frame % 31)));
+
+describe('a saturated bus', () => {
+  it.each([
+    [{}, 1200],
+    [{ accessUs: 0.48 }, 950],
+    [{ blankingMs: 0.7 }, 580],
+    [{ fifoDepth: 4 }, 1200],
+    [{ fifoDepth: 256 }, 1200],
+    [{ frameMs: 20 }, 1200],
+    [{ instructionMs: 0.002 }, 640],
+  ])('with %o carries %i instructions a frame and drops none', async (options, least) => {
+    const rig = gpuRig(options);
+    const gpu = await rig.openBlank();
+    const { perFrame, slipped } = await play(rig, gpu, 40, saturate(gpu));
+    expect(perFrame).toBeGreaterThanOrEqual(least);
+    expect([slipped, rig.model.lost]).toEqual([0, 0]);
+  });
+
+  it.each([
+    ['blanking shortens', (rig) => rig.model.configure({ blankingMs: 0.7 }), 580],
+    ['the frame lengthens', (rig) => rig.model.configure({ frameMs: 20 }), 1200],
+    ['the bus slows', (rig) => Object.assign(rig.bus, { accessMs: 0.00076 }), 580],
+    ['the bus speeds up', (rig) => Object.assign(rig.bus, { accessMs: 0.00019 }), 2350],
+    ['a long stall', (rig) => rig.time.advance(600_003), 1200],
+  ])('is saturated again soon after %s', async (_, change, least) => {
+    const rig = gpuRig();
+    const gpu = await rig.openBlank();
+    change(rig);
+    await play(rig, gpu, 10, saturate(gpu));
+    const { lost } = rig.model;
+    const { perFrame, slipped } = await play(rig, gpu, 30, saturate(gpu));
+    expect(perFrame).toBeGreaterThanOrEqual(least);
+    expect([slipped, rig.model.lost]).toEqual([0, lost]);
+  });
+});
+
+describe('quiet frames', () => {
+  it.each([-1000, -100, 0, 100, 1000])('stay locked and asleep at %i ppm', async (driftPpm) => {
+    const rig = gpuRig({ driftPpm });
+    const gpu = await rig.openBlank();
+    const random = new Random(1);
+    rig.time.oversleep = () => random.between(0, 0.5);
+    for (const draw of [undefined, () => {}]) {
+      const { slipped, counted, awake } = await play(rig, gpu, 5000, draw);
+      expect([slipped, counted]).toEqual([0, 5000]);
+      expect(awake).toBeLessThan(0.01);
+    }
+  });
+
+  it('follow a drift that changes', async () => {
+    const rig = gpuRig({ driftPpm: -100 });
+    const gpu = await rig.openBlank();
+    for (const driftPpm of [100, -100, 900, -900, 0]) {
+      rig.model.configure({ driftPpm });
+      expect((await play(rig, gpu, 500)).slipped).toBe(0);
+    }
+  });
+
+  it('learn that every sleep ends 3 ms late', async () => {
+    const rig = gpuRig();
+    const gpu = await rig.openBlank();
+    rig.time.oversleep = () => 3;
+    await play(rig, gpu, 5);
+    const { slipped, awake } = await play(rig, gpu, 500);
+    expect(slipped).toBe(0);
+    expect(awake).toBeLessThan(0.02);
+  });
+
+  it('count the frames that a slow program missed', async () => {
+    const rig = gpuRig();
+    const gpu = await rig.openBlank();
+    const { slipped, counted } = await play(rig, gpu, 10, () => rig.time.advance(40));
+    expect([slipped, counted]).toEqual([20, 30]);
+  });
+
+  it('go on when sleeps are always too late to be of use', async () => {
+    const rig = gpuRig();
+    const gpu = await rig.openBlank();
+    rig.time.oversleep = () => 25;
+    gpu.setBlock(0, 0, 1);
+    await gpu.present();
+    expect(rig.model.memory.blocks[0]).toBe(1);
+  });
+});
+
+it.each([1, 17, 400, 900, 1150, 1205])(
+  'shows a frame of %i instructions whole, however late it is',
+  async (count) => {
+    const rig = gpuRig();
+    const gpu = await rig.openBlank();
+    const random = new Random(count);
+    const log = rig.record();
+    rig.time.oversleep = () => (random.chance(0.1) ? random.between(0, 3) : 0);
+    for (let frame = 0; frame < 150; frame++) {
+      log.length = 0;
+      rig.time.advance(random.between(14, 19));
+      for (let block = 0; block < count; block++) gpu.setBlock(block % 80, Math.floor(block / 80), frame);
+      await gpu.present();
+      expect([log.length, log.at(-1).frame - log[0].frame, gpu.pending]).toEqual([count, 0, 0]);
+    }
+  },
+);
+
+describe('a GPU that never drains is an error within a second', () => {
+  it('when it is opened', async () => {
+    const rig = gpuRig({ drains: 'never' });
+    await expect(rig.open()).rejects.toThrow(/never drains/);
+    expect(rig.time.time).toBeLessThan(1000);
+  });
+
+  it.each([
+    ['nothing is drawn', () => () => {}],
+    ['a sprite moves', () => undefined],
+    ['the bus is saturated', saturate],
+  ])('while %s, and it can be used again afterwards', async (_, drawing) => {
+    const rig = gpuRig();
+    const gpu = await rig.openBlank();
+    await play(rig, gpu, 50);
+    const start = rig.time.time;
+    rig.model.configure({ drains: 'never' });
+    await expect(play(rig, gpu, 100, drawing(gpu))).rejects.toThrow(/never drains/);
+    expect(rig.time.time - start).toBeLessThan(1000);
+
+    rig.model.configure({ drains: 'in blanking' });
+    gpu.setBlocks(new Uint16Array(4800).fill(7));
+    await gpu.flush();
+    expect(new Set(rig.model.memory.blocks)).toEqual(new Set([7]));
+  });
+});
+
+it('keeps the usual frame rate, asleep, on plain memory where WRFULL never rises', async () => {
+  const rig = gpuRig();
+  const memory = { read32: () => 0, write32: () => rig.time.advance(0.00001) };
+  const gpu = await Gpu.open(memory, { clock: rig.clock, profile: 'lab' });
+  await gpu.flush();
+  await gpu.present();
+  const { slipped, counted, awake } = await play(rig, gpu, 600);
+  expect([slipped, counted, gpu.pending]).toEqual([0, 600, 0]);
+  expect(awake).toBeLessThan(0.01);
+});
+
+describe('measureGpu', () => {
+  it.each([
+    [{}, 1200, 1251],
+    [{ profile: 'upstream', accessUs: 0.6, fifoDepth: 8, blankingMs: 1, frameMs: 20 }, 520, 563],
+    [{ accessUs: 0.1, fifoDepth: 64, blankingMs: 2, frameMs: 12 }, 6400, 6730],
+  ])('finds the figures of the model %o, and leaves its picture alone', async (options, least, limit) => {
+    const { registers, clock, model } = gpuRig(options);
+    const measured = await measureGpu(registers, { clock, profile: options.profile ?? 'lab' });
+    expect(measured.accessUs).toBeCloseTo(options.accessUs ?? 0.38, 4);
+    expect(measured.frameMs).toBeCloseTo(model.options.frameMs, 3);
+    expect(measured.blankingMs).toBeCloseTo(model.options.blankingMs, 2);
+    expect(measured.fifoDepth).toBe(model.options.fifoDepth);
+    expect(measured.instructionsPerFrame).toBeGreaterThan(least);
+    expect(measured.instructionsPerFrame).toBeLessThan(limit);
+    expect([measured.streams, model.executed]).toEqual([true, 0]);
+  });
+
+  it('makes up no timing for a GPU that is always ready', async () => {
+    const { registers, clock } = gpuRig({ drains: 'always' });
+    const { frameMs, blankingMs, fifoDepth } = await measureGpu(registers, { clock, profile: 'lab' });
+    expect([frameMs, blankingMs, fifoDepth]).toEqual([undefined, undefined, undefined]);
+  });
+});
