@@ -5,6 +5,7 @@ import { loadTiltSettings } from '../../board/tilt-settings.js';
 import { messageOf } from '../../drivers/errors.js';
 import type { Emulator } from '../../emulator/emulator.js';
 import type { Viewer } from '../../emulator/viewer/viewer.js';
+import { VirtualClock } from '../../emulator/virtual-clock.js';
 import { checkOutputs, fileError, LogFile } from '../files.js';
 import { notify } from '../notify.js';
 import type { SessionOptions } from '../options.js';
@@ -59,12 +60,13 @@ export function runSession(options: SessionOptions, run: (session: Session) => P
     if (shown && wantsViewer) {
       const { openViewer } = await import('./browser.js');
       viewer = await openViewer(shown, { ...options, open: options.open && !mirror });
-      if (emulator) emulator.clock.paced = true;
     }
     if (options.trace !== undefined) meter.trace = new LogFile(options.trace);
     const film =
       shown && options.record !== undefined ? await startFilm(options.record, shown, defer) : undefined;
 
+    // Waiting for the wall clock between frames, and not inside one, shows a key a whole frame sooner.
+    const pacer = Object.assign(new VirtualClock(), { paced: true });
     const { gpu } = board;
     const { frames: limit = Number.POSITIVE_INFINITY, screenshot } = options;
     let frames = 0;
@@ -91,6 +93,7 @@ export function runSession(options: SessionOptions, run: (session: Session) => P
             frames++;
             film?.();
             viewer?.showFrame({ instructions: meter.stats.latest });
+            if (viewer && emulator) await pacer.sleepUntil(emulator.clock.time);
             if (viewer) await viewer.whenResumed();
             interruption.passOn(strayError);
           }
