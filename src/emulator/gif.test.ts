@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
@@ -126,6 +126,17 @@ describe('GifRecorder', () => {
     recorder.close();
     expect((await decodeGif(path)).duration).toBe(100);
     expect(readdirSync(folder)).toEqual(['run.gif']);
+  });
+
+  it('writes through a link, and refuses to replace anything but a file', async () => {
+    const folder = scratchFolder();
+    writeFileSync(join(folder, 'real.gif'), 'older');
+    symlinkSync('real.gif', join(folder, 'link.gif'));
+    const recorder = new GifRecorder(join(folder, 'link.gif'));
+    recorder.addFrame(blank());
+    recorder.close();
+    expect((await decodeGif(join(folder, 'real.gif'))).pictures).toHaveLength(1);
+    expect(() => new GifRecorder(folder)).toThrow('it is not a regular file');
   });
 
   it('names the file that it cannot write, and leaves nothing behind', () => {

@@ -1,16 +1,34 @@
-import { closeSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  fsyncSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { ColendaError, messageOf } from '../drivers/errors.js';
 import { GifEncoder } from './gif-encoder.js';
 
+/** Renaming over a link, a pipe or a device would destroy it. */
+function fileAt(path: string): string {
+  const existing = statSync(path, { throwIfNoEntry: false });
+  if (existing && !existing.isFile()) throw new Error('it is not a regular file');
+  return existing ? realpathSync(path) : path;
+}
+
 /** Records video frames as a GIF. The file appears complete on `close`, and until then an older one stays. */
 export class GifRecorder {
+  private readonly target: string;
   private readonly partPath: string;
   private readonly encoder: GifEncoder;
   private descriptor: number | undefined;
   private isEmpty = true;
 
   constructor(private readonly path: string) {
-    this.partPath = `${path}.${process.pid}.part`;
+    this.target = this.attempt(() => fileAt(path));
+    this.partPath = `${this.target}.${process.pid}.part`;
     const descriptor = this.attempt(() => openSync(this.partPath, 'w'));
     this.descriptor = descriptor;
     this.encoder = new GifEncoder((bytes) => writeFileSync(descriptor, bytes));
@@ -30,7 +48,7 @@ export class GifRecorder {
       this.attempt(() => {
         this.encoder.finish();
         fsyncSync(descriptor);
-        renameSync(this.partPath, this.path);
+        renameSync(this.partPath, this.target);
       });
     }
     this.release();
