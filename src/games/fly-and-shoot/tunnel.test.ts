@@ -65,7 +65,8 @@ describe('the tunnel', () => {
         }
         return flight.state === 'flying';
       }),
-      { seed: 1, numRuns: 300 },
+      // The example has a bend on a falling corridor, which is the steepest way down.
+      { seed: 1, numRuns: 300, examples: [['HARD', 342]] },
     );
   });
 });

@@ -33,7 +33,7 @@ const zigzag = (t: number, teeth: number): number => 1 - Math.abs(2 * ((t * teet
 const CAVERN: Shape = { name: 'cavern', hollow: (t) => 7 * arch(t) };
 const SHAPES: readonly Shape[] = [
   CAVERN,
-  { name: 'bend', swing: (t) => 6 * arch(t) * Math.sin(2 * Math.PI * t) },
+  { name: 'bend', swing: (t) => 4 * arch(t) * Math.sin(2 * Math.PI * t) },
   { name: 'hourglass', hollow: (t) => 4 * zigzag(t, 2) },
   { name: 'stalactites', hollow: (t, isCeiling) => (isCeiling ? 5 * Math.sqrt(zigzag(t, 4)) : 0) },
   { name: 'stalagmites', hollow: (t, isCeiling) => (isCeiling ? 0 : 5 * Math.sqrt(zigzag(t, 4))) },
