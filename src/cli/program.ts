@@ -73,6 +73,7 @@ program
     'names from "list", or files or folders of your own games (default: the built-in games)',
   )
   .requiredOption('-o, --output <folder>', 'a new folder, or an earlier bundle')
+  .option('--maps <folder>', 'add the Tiled maps in this folder to the games that take maps')
   .action(async (games, options) => (await import('./bundle/bundle.js')).bundle(games, options));
 
 addSessionOptions(
@@ -82,6 +83,7 @@ addSessionOptions(
     .argument('<user@host>', 'the board; user@host:port for another ssh port')
     .argument('[game]', 'a name from "list", or the file or folder of your own game (default: only copy)')
     .option('--folder <path>', 'where the bundle goes on the board', 'colenda-bundle')
+    .option('--maps <folder>', 'add the Tiled maps in this folder to the games that take maps')
     .option('-i, --identity <file>', "ssh's private key")
     .option(
       '--ssh-option <name=value>',

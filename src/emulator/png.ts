@@ -1,3 +1,4 @@
+import { constants } from 'node:zlib';
 import { PNG } from 'pngjs';
 import { MAX_COLOR, toRgb8 } from '../drivers/colenda/color.js';
 import { SCREEN_HEIGHT, SCREEN_WIDTH } from '../drivers/colenda/geometry.js';
@@ -22,7 +23,7 @@ export function encodePng(picture: Uint16Array): Buffer {
     inputColorType: RGB,
     inputHasAlpha: false,
     filterType: FILTER_UP,
-    deflateStrategy: 0,
-    deflateLevel: 6,
+    // The one strategy for which every build of zlib gives the same bytes, so a board's file equals a PC's.
+    deflateStrategy: constants.Z_RLE,
   });
 }

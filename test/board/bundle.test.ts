@@ -8,7 +8,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { COLENDA_RUN, runCommand } from '../support/commands.js';
 import { plugPad, SOCAT } from '../support/pseudo-pad.js';
@@ -16,9 +16,18 @@ import { ROOT } from '../support/requirements.js';
 import { start } from '../support/running.js';
 import { scratchFolder } from '../support/scratch.js';
 import { evdevPacket, FakeSysroot } from '../support/sysroot.js';
+import { layerXml, mapXml, TILES_PNG, tilesetXml, writeMap } from '../support/tiled.js';
 import { eventually } from '../support/waiting.js';
 import { CAN_BUNDLE, COLENDA_CACHE_DIR, COLENDA_QEMU, sharedFolder } from './arm.js';
-import { DARK, finishedRuns, hexPorts, pressKey, RUNNING, writeProbe } from './probe.js';
+import { DARK, finishedRuns, hexPorts, I2C_TAKEN, i2cState, pressKey, RUNNING, writeProbe } from './probe.js';
+
+const LEVEL = mapXml(tilesetXml() + layerXml('1,1,1,1'));
+const MAPPED_GAME = `import { defineGame } from 'colenda';
+export default defineGame({
+  mapRules: {},
+  start: ({ maps }) => console.log(maps.map(({ name }) => name).join(' ')),
+  draw() {},
+});`;
 
 const shared = sharedFolder();
 const onHost = (args, env = {}) =>
@@ -39,7 +48,12 @@ describe.skipIf(!CAN_BUNDLE)('a bundle, moved, on a Cortex-A9', () => {
 
   beforeAll(() => {
     onHost(['new', 'starfall']);
-    const { status, stderr } = onHost(['bundle', '-o', 'made', ...GAMES, writeProbe(shared), 'starfall']);
+    mkdirSync(join(shared, 'maps'));
+    writeFileSync(join(shared, 'maps/tiles.png'), TILES_PNG);
+    writeFileSync(join(shared, 'maps/bundled.tmx'), LEVEL);
+    writeFileSync(join(shared, 'mapped.ts'), MAPPED_GAME);
+    const games = [...GAMES, 'mapped.ts', writeProbe(shared), 'starfall'];
+    const { status, stderr } = onHost(['bundle', '-o', 'made', '--maps', 'maps', ...games]);
     expect(status, stderr).toBe(0);
     renameSync(join(shared, 'made'), folder);
   }, 600_000);
@@ -48,14 +62,15 @@ describe.skipIf(!CAN_BUNDLE)('a bundle, moved, on a Cortex-A9', () => {
     const link = join(scratchFolder(), 'link');
     symlinkSync(join(folder, 'colenda-run'), link);
     expect(namesIn((await onArm(['list'], link).ended).output)).toEqual(
-      [...GAMES, 'probe', 'starfall'].sort(),
+      [...GAMES, 'mapped', 'probe', 'starfall'].sort(),
     );
   });
 
   it.each([...GAMES, 'starfall'])('draws %s as the host does', async (game) => {
     const args = [game, '--headless', '--demo', '--seed', '7', '--frames', '420', '--stats', '--screenshot'];
     const [host, arm] = [join(shared, 'host.png'), join(shared, 'arm.png')];
-    const { stdout } = onHost([...args, host]);
+    const maps = existsSync(join(folder, `dist/games/${game}.maps.json`)) ? ['--maps', 'maps'] : [];
+    const { stdout } = onHost([...args, host, ...maps]);
     expect(await onArm([...args, arm]).ended).toEqual({ status: 0, output: stdout });
     expect(readFileSync(arm).equals(readFileSync(host))).toBe(true);
   });
@@ -78,7 +93,7 @@ describe.skipIf(!CAN_BUNDLE)('a bundle, moved, on a Cortex-A9', () => {
     const mapped = readFileSync(`/proc/${pid}/maps`, 'utf8').match(/(?<= rw-s )\w+(?=.*dev\/mem)/g);
     expect([arch, ...mapped]).toEqual(expect.arrayContaining(['arm', 'ff200000', 'ffc04000', 'ffd08000']));
     expect(hexPorts(sysroot)).toEqual([0, 0, 0, 0, 0, 0]);
-    expect(sysroot.peek(0xffc04004)).toBe(0x53);
+    expect(i2cState(sysroot)).toEqual(I2C_TAKEN);
     await game.says(/mouse -5 9, keys 273/);
     game.signal('SIGINT');
     expect((await game.ended).status).toBe(0);
@@ -90,7 +105,7 @@ describe.skipIf(!CAN_BUNDLE)('a bundle, moved, on a Cortex-A9', () => {
     const sysroot = new FakeSysroot('upstream');
     for (const port of [0x10, 0x80]) sysroot.poke(0xff200000 + port, 0xffffffff);
     const trace = join(ROOT, 'test/golden/background-colour.trace');
-    expect((await onArm(['replay', trace, '--sysroot', sysroot.path]).ended).status).toBe(0);
+    expect((await onArm(['replay', trace, '--headless', '--sysroot', sysroot.path]).ended).status).toBe(0);
     expect([0x10, 0x80].map((port) => sysroot.peek(0xff200000 + port) === 0xffffffff)).toEqual([false, true]);
   });
 
@@ -124,15 +139,27 @@ describe.skipIf(!CAN_BUNDLE)('a bundle, moved, on a Cortex-A9', () => {
     await eventually(() => pad.packets().includes('1221030113'));
   });
 
-  it('says that compiling is for a PC', async () => {
+  it('runs the doctor', async () => {
+    const { output } = await onArm(['doctor', '--json', '--sysroot', new FakeSysroot('upstream').path]).ended;
+    expect(JSON.parse(output.slice(output.indexOf('{'), output.lastIndexOf('}') + 1))).toMatchObject({
+      machine: 'board',
+      profile: 'upstream',
+    });
+  });
+
+  it('plays the maps that it was made with, and more from a folder on the board', async () => {
+    const more = dirname(writeMap({ 'added.tmx': LEVEL }));
+    const game = onArm(['mapped', '--maps', more, '--headless', '--frames', '1']);
+    expect(await game.ended).toEqual({ status: 0, output: 'added bundled\n' });
+  });
+
+  it('says that compiling is for a PC', () => {
+    const cwd = scratchFolder();
     for (const args of [[join(shared, 'starfall')], ['new', 'game'], ['bundle', '-o', 'again']]) {
-      const game = onArm(args);
-      expect(await game.ended).toEqual({
-        status: 1,
-        output: expect.stringMatching(/^colenda-run: .*on a PC.*\n$/),
-      });
-      expect(readdirSync(game.home)).toEqual([]);
+      const { status, stderr } = runCommand(join(folder, 'dist/colenda-run.js'), args, { cwd });
+      expect([status, stderr]).toEqual([1, expect.stringMatching(/^colenda-run: .*on a PC.*\n$/)]);
     }
+    expect(readdirSync(cwd)).toEqual([]);
   });
 
   it('is at most 45 MB compressed, with its licences and without links, sharp or esbuild', () => {

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect } from 'vitest';
 import { ROOT } from '../support/requirements.js';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -44,6 +45,11 @@ export const pressKey = (sysroot, key: number) => sysroot.poke(0xff200000, 0xf &
 /** The six HEX ports of the lab's bitstream, where 0 is all lit and 0x7f all dark. */
 export const hexPorts = (sysroot) =>
   [1, 2, 3, 4, 5, 6].map((port) => sysroot.peek(0xff200000 + 16 * port) & 0x7f);
+/** I2C0's INTR_MASK and ENABLE, and the pin mux of SDA. */
+export const i2cState = (sysroot) =>
+  [0xffc04030, 0xffc0406c, 0xffd0849c].map((address) => sysroot.peek(address));
+export const I2C_AS_FOUND = [0x8ff, 0, 0];
+export const I2C_TAKEN = [0, expect.any(Number), 1];
 export const DARK = Array(6).fill(0x7f);
 
 /** Node's arguments and environment for a run whose bridge accesses can be read once it has exited. */

@@ -5,11 +5,20 @@ import { SOCAT } from '../support/pseudo-pad.js';
 import { start, startInTerminal, terminalSettings } from '../support/running.js';
 import { FakeSysroot } from '../support/sysroot.js';
 import { eventually } from '../support/waiting.js';
-import { DARK, finishedRuns, hexPorts, pressKey, RUNNING, watchBridge, writeProbe } from './probe.js';
+import {
+  DARK,
+  finishedRuns,
+  hexPorts,
+  I2C_AS_FOUND,
+  I2C_TAKEN,
+  i2cState,
+  pressKey,
+  RUNNING,
+  watchBridge,
+  writeProbe,
+} from './probe.js';
 
 const PROBE_BLOCK = ((1 * 80 + 1) << 4) | 2;
-const I2C_ENABLE = 0xffc0406c;
-const SDA_MUX = 0xffd0849c;
 
 function onBoard() {
   const sysroot = new FakeSysroot();
@@ -23,13 +32,14 @@ function onBoard() {
       const game = starter(command, bridge.env);
       await game.says(RUNNING);
       expect(hexPorts(sysroot)).toEqual([0, 0, 0, 0, 0, 0]);
+      expect(i2cState(sysroot)).toEqual(I2C_TAKEN);
       return game;
     },
-    expectTidy() {
+    expectTidy(i2c = I2C_AS_FOUND) {
       expect(finishedRuns(bridge.env.COLENDA_DATA_DIR)).toBe(1);
       expect(bridge.accesses().pushed[PROBE_BLOCK].slice(-2)).toEqual([7, 510]);
       expect(hexPorts(sysroot)).toEqual(DARK);
-      expect(sysroot.peek(I2C_ENABLE) & 1).toBe(0);
+      expect(i2cState(sysroot)).toEqual(i2c);
       expect(sysroot.read('sys/bus/i2c/drivers/adxl34x/bind')).toBe('0-0053');
     },
   };
@@ -47,7 +57,6 @@ describe('the save is whole, the screen and digits are clear, and the bus is giv
       output.match(/No USB mouse/g).length,
     ]).toEqual([0, 1, 1]);
     expectTidy();
-    expect(sysroot.peek(SDA_MUX)).toBe(0);
   });
 
   it.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('on %s', async (signal) => {
@@ -81,7 +90,8 @@ describe('the save is whole, the screen and digits are clear, and the bus is giv
     const game = await play();
     game.signal('SIGINT');
     expect((await game.ended).status).toBe(0);
-    expectTidy();
+    // The controller goes back to what this run found, which is what the killed one left.
+    expectTidy(I2C_TAKEN);
   });
 
   it.skipIf(!SOCAT)('on Ctrl-C in a terminal, which is left as it was', async () => {

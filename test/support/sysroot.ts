@@ -47,6 +47,8 @@ export class FakeSysroot {
     this.write('proc/device-tree/compatible', 'altr,socfpga-cyclone5\0altr,socfpga\0');
     truncateSync(this.write('dev/mem', ''), 2 ** 32);
     this.poke(0xff706000, (0b01010 << 3) | 4);
+    this.poke(0xffc04030, 0x8ff); // I2C0's INTR_MASK and COMP_TYPE, as after a reset
+    this.poke(0xffc040fc, 0x44570140);
     this.poke(0xff210000, 0xacd51302);
     this.poke(0xff210004, TIMESTAMPS[profile]);
     if (profile === 'lab') this.poke(0xff200000, 0xf); // no key is pressed

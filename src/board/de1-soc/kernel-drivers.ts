@@ -1,8 +1,9 @@
-import { lstatSync, mkdirSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { lstatSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { messageOf } from '../../drivers/errors.js';
 import { listSystemFolder, readSystemFile } from '../../drivers/system-files.js';
 import { dataFolder } from '../data-folder.js';
+import { replaceFile } from '../replace-file.js';
 
 const ACCELEROMETER = /^\d+-0053$/;
 const NOTE_HEADING = 'colenda unbound drivers 1';
@@ -26,7 +27,7 @@ export class KernelDrivers {
     this.bus = join(sysroot, 'sys/bus/i2c');
   }
 
-  async unbind(): Promise<void> {
+  unbind(): void {
     const devices = listSystemFolder(join(this.bus, 'devices')).filter((name) => ACCELEROMETER.test(name));
     for (const [, device, driver] of (readSystemFile(this.note) ?? '').matchAll(NOTE_LINE)) {
       if (devices.includes(device)) this.borrowed.set(device, driver);
@@ -35,7 +36,7 @@ export class KernelDrivers {
       const driver = this.driverOf(device);
       if (driver === undefined) continue;
       this.borrowed.set(device, driver);
-      await this.writeNote();
+      this.writeNote();
       try {
         writeFileSync(join(this.bus, 'drivers', driver, 'unbind'), device);
       } catch (error) {
@@ -79,12 +80,10 @@ export class KernelDrivers {
     }
   }
 
-  private async writeNote(): Promise<void> {
+  private writeNote(): void {
     const lines = [...this.borrowed].map((pair) => pair.join(' '));
     try {
-      const { default: writeFileAtomic } = await import('write-file-atomic');
-      mkdirSync(dirname(this.note), { recursive: true });
-      writeFileAtomic.sync(this.note, `${[NOTE_HEADING, ...lines].join('\n')}\n`);
+      replaceFile(this.note, `${[NOTE_HEADING, ...lines].join('\n')}\n`);
     } catch {
       // A full or read-only folder is no reason not to play: every exit but SIGKILL still restores the driver.
     }

@@ -143,10 +143,10 @@ describe("the kernel's drivers", () => {
     expect(sysroot.read('sys/bus/i2c/drivers/adxl34x/bind')).toBe('0-0053');
   });
 
-  it('keeps its note for the next run when the driver will not take the device back', async () => {
+  it('keeps its note for the next run when the driver will not take the device back', () => {
     sysroot.bindKernelDrivers();
     const drivers = new KernelDrivers(sysroot.path, notify);
-    await drivers.unbind();
+    drivers.unbind();
     rmSync(sysroot.file('sys/bus/i2c/devices/0-0053/driver'));
     rmSync(sysroot.file('sys/bus/i2c/drivers/adxl34x'), { recursive: true });
     drivers.restore();

@@ -19,7 +19,7 @@ export async function openDe1Soc(options: De1SocOptions = {}): Promise<Hardware>
     memory.close();
   };
   try {
-    await kernelDrivers.unbind();
+    kernelDrivers.unbind();
     return {
       clock: new SystemClock(),
       profile,

@@ -8,14 +8,15 @@ import { gatherContents, LAUNCHER, MARKER, RUNTIME, topLevelNames, writeFiles } 
 
 export interface BundleOptions {
   readonly output: string;
+  readonly maps?: string;
 }
 
 /** Makes a folder that runs on the board as it is. With no games named, it has all the built-in ones. */
-export async function bundle(names: readonly string[], { output }: BundleOptions): Promise<void> {
+export async function bundle(names: readonly string[], { output, maps }: BundleOptions): Promise<void> {
   const folder = resolve(output);
   refuseOtherFolder(folder);
   const games = (names.length > 0 ? names : builtInNames()).map((name) => findGame(name));
-  const { files, runtime } = await gatherContents(games);
+  const { files, runtime } = await gatherContents(games, maps);
   try {
     // Whatever else an earlier bundle's folder holds, such as screenshots, is the user's.
     for (const name of [RUNTIME, ...topLevelNames(files)].filter((name) => name !== MARKER)) {

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { ColendaError } from '../../drivers/errors.js';
 import { compileGame } from '../games/compile.js';
 import type { FoundGame } from '../games/find.js';
+import { bundleMaps } from '../games/maps.js';
 import { launcherScript } from './launcher.js';
 import { addFolder, type Files, programFiles } from './program-files.js';
 import { KOFFI_FOR_ARM, koffiForArm, nodeRuntime } from './runtime.js';
@@ -26,7 +27,7 @@ export interface Contents {
 }
 
 /** Does all that can fail for a reason other than the destination, so that a bundle already there stays whole. */
-export async function gatherContents(games: readonly FoundGame[]): Promise<Contents> {
+export async function gatherContents(games: readonly FoundGame[], mapFolder?: string): Promise<Contents> {
   const compiled: Files = new Map();
   for (const { name, entry } of games) {
     const twin = games.find(
@@ -36,9 +37,15 @@ export async function gatherContents(games: readonly FoundGame[]): Promise<Conte
       throw new ColendaError(`Two of these games are called "${name}": rename the file or folder of one.`);
     if (entry) compiled.set(`dist/games/${name}.js`, await compileGame(entry, (file) => `../${file}`));
   }
+  const maps = mapFolder === undefined ? [] : await bundleMaps(mapFolder, games);
   const runtime = await nodeRuntime();
   const builtIn = new Set(games.filter(({ entry }) => !entry).map(({ name }) => name));
-  const files: Files = new Map([[MARKER, MARKER_TEXT], ...(await programFiles([...builtIn])), ...compiled]);
+  const files: Files = new Map([
+    [MARKER, MARKER_TEXT],
+    ...(await programFiles([...builtIn])),
+    ...compiled,
+    ...maps,
+  ]);
   addFolder(files, `node_modules/${KOFFI_FOR_ARM}`, await koffiForArm());
   // With source maps, an error in a user's game names the user's own file and line.
   files.set(LAUNCHER, launcherScript(compiled.size > 0 ? ['--enable-source-maps'] : []));

@@ -60,6 +60,7 @@ export async function linkModules(modules: readonly string[]): Promise<Linked> {
     banner: {
       js: "import { createRequire as colendaRequire } from 'node:module'; const require = colendaRequire(import.meta.url);",
     },
+    define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
     write: false,
     metafile: true,
     bundle: true,

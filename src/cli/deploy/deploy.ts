@@ -15,10 +15,11 @@ import { startOnBoard } from './start.js';
 
 export interface DeployOptions extends SessionOptions, SshOptions {
   readonly folder: string;
+  readonly maps?: string;
 }
 
 /** The options that mean something on this side. All others go to the game. */
-const OWN_OPTIONS = ['folder', 'identity', 'sshOption', 'port', 'open'];
+const OWN_OPTIONS = ['folder', 'identity', 'sshOption', 'port', 'open', 'maps'];
 const HEADER_ON_BOARD = 'dist/hps_0.h';
 
 /** Copies the built-in games and `nameOrPath` to a board, and plays that one there. */
@@ -32,7 +33,7 @@ export function deploy(destination: string, nameOrPath: string | undefined, comm
     const game = nameOrPath === undefined ? undefined : findGame(nameOrPath);
     const header = readHeader(options.profile);
     const port = await findLocalPort(options.port);
-    const contents = await gatherContents(besideBuiltIn(game));
+    const contents = await gatherContents(besideBuiltIn(game), options.maps);
     if (header) {
       contents.files.set(HEADER_ON_BOARD, header);
       command.setOptionValue('profile', HEADER_ON_BOARD);

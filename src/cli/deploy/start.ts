@@ -8,8 +8,12 @@ const CTRL_C = '\x03';
 const KILL_AFTER_SECONDS = 8;
 const STOP_WAIT_MS = (KILL_AFTER_SECONDS + 5) * 1000;
 
-/** sudo clears the environment, so our own variables are carried across. Only root can do without it. */
+/**
+ * With no terminal on this side, a shared ssh connection makes one that knows neither Ctrl-C nor lines. sudo clears
+ * the environment, so our own variables are carried across. Only root can do without it.
+ */
 const AS_ROOT = `
+stty isig intr '^C' icanon icrnl 2>/dev/null
 cd "$1" || exit
 script=$2
 shift 2
