@@ -10,6 +10,7 @@ const PARTS: Readonly<Record<string, () => Promise<Row[]>>> = {
   endurance: async () => (await import('./endurance.js')).enduranceRows(),
   viewer: async () => (await import('./viewer.js')).viewerRows(),
   gif: async () => (await import('./gif.js')).gifRows(),
+  maps: async () => (await import('./maps.js')).mapRows(),
   converter: async () => (await import('./converter.js')).converterRows(),
 };
 

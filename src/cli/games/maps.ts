@@ -18,11 +18,19 @@ async function findMaps(folder: string): Promise<string[]> {
   return (await import('../../../tools/sprite-convert/tiled/folder.js')).findMaps(folder);
 }
 
-async function readFor(rules: MapRules, path: string): Promise<TiledMap> {
+interface Checked {
+  readonly map: TiledMap;
+  readonly remark?: string;
+}
+
+async function readFor(rules: MapRules, path: string): Promise<Checked> {
   const { readMap } = await import('../../../tools/sprite-convert/tiled/read-map.js');
   const { naming } = await import('../../../tools/sprite-convert/read/file.js');
   const map = await readMap(path, { tileSize: rules.tileSize });
-  const remark = await naming(path, () => rules.check?.(map));
+  return { map, remark: await naming(path, () => rules.check?.(map)) };
+}
+
+function accept(path: string, { map, remark }: Checked): TiledMap {
   if (remark) notify(`${path}: ${remark}`);
   return map;
 }
@@ -37,7 +45,7 @@ async function addMaps(game: Game, name: string, folder: string | undefined): Pr
   if (folder === undefined) return { ...game, maps };
   if (!game.mapRules) throw takesNoMaps(name);
   const added: TiledMap[] = [];
-  for (const path of await findMaps(folder)) added.push(await readFor(game.mapRules, path));
+  for (const path of await findMaps(folder)) added.push(accept(path, await readFor(game.mapRules, path)));
   return { ...game, maps: [...added, ...maps.filter((map) => !added.some(({ name }) => name === map.name))] };
 }
 
@@ -91,13 +99,17 @@ export async function bundleMaps(folder: string, games: readonly FoundGame[]): P
   if (takers.length === 0) throw takesNoMaps(games.map(({ name }) => name).join(', '));
   for (const path of await findMaps(folder)) {
     const refusals: string[] = [];
+    const offers: (Checked & { maps: TiledMap[] })[] = [];
     for (const { name, rules, maps } of takers) {
       await readFor(rules, path).then(
-        (map) => maps.push(map),
+        (checked) => offers.push({ ...checked, maps }),
         (error: Error) => refusals.push(takers.length > 1 ? `For ${name}, ${error.message}` : error.message),
       );
     }
-    if (refusals.length === takers.length) throw new ColendaError(refusals.join(' '));
+    if (offers.length === 0) throw new ColendaError(refusals.join(' '));
+    // A game that would only make do with a map leaves it to one that it was made for.
+    const perfect = offers.filter(({ remark }) => !remark);
+    for (const offer of perfect.length > 0 ? perfect : offers) offer.maps.push(accept(path, offer));
   }
   const given = takers.filter(({ maps }) => maps.length > 0);
   for (const { name, maps } of given) notify(`Added to ${name}: ${maps.map((map) => map.name).join(', ')}.`);

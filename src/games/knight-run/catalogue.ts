@@ -42,7 +42,9 @@ const prepared = new WeakMap<TiledMap, Prepared>();
 
 function adapt(map: TiledMap): Prepared {
   const remarks: string[] = [];
-  const { section: joined, stuckAt } = join(sectionOf(map));
+  const drawn = sectionOf(map);
+  const plain = plainEnough(drawn) ?? drawn;
+  const { section: joined, stuckAt } = join(plain);
   if (stuckAt !== undefined) {
     remarks.push(
       `the knight cannot reach column ${Math.floor((stuckAt * BLOCK_SIZE) / map.tileWidth)}, so the map is only ` +
@@ -53,9 +55,9 @@ function adapt(map: TiledMap): Prepared {
   const section = plainEnough(joined);
   if (!section)
     throw new ColendaError('has too many separate pieces to scroll without tearing: join some up.');
-  if (section !== joined) {
+  if (plain !== drawn || section !== joined) {
     remarks.push(
-      `it is drawn with less detail, as ${edgesOf(joined)} blocks would change at each step of scrolling and ` +
+      `it is drawn with less detail, as ${Math.max(edgesOf(drawn), edgesOf(joined))} blocks would change at each step of scrolling and ` +
         `${MAX_EDGES} is the most that never tears. Tiles with horizontal stripes keep their look.`,
     );
   }

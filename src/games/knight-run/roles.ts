@@ -29,9 +29,22 @@ function solidProperty({ properties }: Described): boolean | undefined {
 const wordsOf = ({ name, type, groups }: MapLayer): string => [name, type, ...groups].join(' ');
 const isCollisionLayer = (layer: MapLayer): boolean => solidProperty(layer) ?? COLLISION.test(wordsOf(layer));
 
-function isScenery(layer: TileLayer): boolean {
-  const isBackdrop = !layer.cells.includes(0) || layer.parallax.x !== 1;
+/** A layer with no empty cell. If it is only a few rows high, it is a floor. */
+const isFilled = (map: TiledMap, layer: TileLayer): boolean => map.rows > 5 && !layer.cells.includes(0);
+
+function isScenery(map: TiledMap, layer: TileLayer): boolean {
+  const hasCompany = tileLayersOf(map).some((other) => other !== layer && other.cells.some(Boolean));
+  const isBackdrop = (isFilled(map, layer) && hasCompany) || layer.parallax.x !== 1;
   return solidProperty(layer) === false || !layer.visible || isBackdrop || SCENERY.test(wordsOf(layer));
+}
+
+/** A map of one filled layer has a tile for its sky: the one in the top corner, if it makes up most of the map. */
+function skyOf(map: TiledMap, layer: TileLayer): MapTile | undefined {
+  const { cells } = layer;
+  const count = cells.filter((cell) => cell === cells[0]).length;
+  return isFilled(map, layer) && count > cells.length / 2 && count < cells.length
+    ? map.tiles[cells[0] - 1]
+    : undefined;
 }
 
 export const tileLayersOf = (map: TiledMap): TileLayer[] =>
@@ -49,11 +62,13 @@ export function groundsOf(map: TiledMap, layer: TileLayer): number[] {
   // Where some tiles are marked as solid in the ways that other engines use, the rest are meant not to be.
   const onlyMarked = map.tiles.some((tile) => solidProperty(tile) ?? tile.collides);
   const isCollision = isCollisionLayer(layer);
-  const isIgnored = !isCollision && isScenery(layer);
+  const isIgnored = !isCollision && isScenery(map, layer);
+  const sky = skyOf(map, layer);
   const hasCollisionElsewhere = tileLayersOf(map).some(isCollisionLayer) || map.objects.some(isSolidObject);
   return map.tiles.map((tile) => {
     if (kindOf(tile) || solidProperty(tile) === false || SCENERY.test(tile.type)) return Ground.air;
     if (isIgnored && !(solidProperty(tile) && layer.visible)) return Ground.air;
+    if (tile === sky && !isMarked(tile)) return Ground.air;
     if (LEDGE.test(tile.type)) return Ground.ledge;
     const isSolid = isCollision || isMarked(tile) || !(onlyMarked || hasCollisionElsewhere);
     return isSolid ? Ground.stone : Ground.air;

@@ -11,6 +11,8 @@ interface Element {
   readonly attributes: Readonly<Record<string, string | undefined>>;
   readonly children: Element[];
   text: string;
+  /** Its <tile> elements, if it is a layer's data: as numbers they take a fraction of the memory. */
+  gids?: number[];
 }
 
 const LAYER_TYPES = new Map([
@@ -26,9 +28,9 @@ function parseXml(text: string): Element | undefined {
   parser.onopentag = ({ name, attributes }) => {
     const parent = open[open.length - 1];
     const element = { name, attributes: attributes as Element['attributes'], children: [], text: '' };
-    // A layer of <tile> elements becomes CSV as it is read, which takes a fraction of the memory.
     if (name === 'tile' && (parent.name === 'data' || parent.name === 'chunk')) {
-      parent.text += `${element.attributes.gid ?? 0},`;
+      parent.gids ??= [];
+      parent.gids.push(Number(element.attributes.gid ?? 0));
     } else parent.children.push(element);
     checkDepth(open.push(element) - 1);
   };
@@ -93,14 +95,17 @@ function layersOf(parent: Element): Json[] {
     .filter(({ name }) => LAYER_TYPES.has(name))
     .map((layer) => {
       const data = one(layer, 'data');
-      const chunks = all(data, 'chunk').map(({ attributes, text }) => ({ ...attributes, data: text }));
+      const chunks = all(data, 'chunk').map(({ attributes, gids, text }) => ({
+        ...attributes,
+        data: gids ?? text,
+      }));
       return {
         ...described(layer),
         ...imageOf(layer),
         type: LAYER_TYPES.get(layer.name),
         encoding: data?.attributes.encoding,
         compression: data?.attributes.compression,
-        ...(chunks.length > 0 ? { chunks } : { data: data?.text }),
+        ...(chunks.length > 0 ? { chunks } : { data: data?.gids ?? data?.text }),
         objects: all(layer, 'object').map(objectOf),
         layers: layersOf(layer),
       };
