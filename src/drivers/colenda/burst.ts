@@ -8,7 +8,7 @@ import { CLOSED_MS, type TimedPort } from './timed-port.js';
 const LOSS_WINDOW_MS = 0.00004;
 /** With DATA_B and WRFULL. */
 const MAX_ACCESSES_PER_PUSH = ACCESSES_PER_PUSH + 2;
-const CHECKED_BATCH = 64;
+export const CHECKED_BATCH = 64;
 /** A batch takes this share of the time left, in case the bus slows down, until little is left. */
 const BATCH_SHARE = 0.85;
 const LAST_BATCH_ACCESSES = 150;

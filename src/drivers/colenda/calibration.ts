@@ -24,13 +24,17 @@ export interface Calibration {
 
 /** The most instructions pushed between two readings of the clock, here and when streaming. */
 export const MAX_BATCH = 256;
+/** Long batches show whether the GPU keeps up, and then short ones show exactly when it stops. */
+const SMALL_BATCH = 32;
 /** Waking this long before an expected edge allows for a coarse timer. */
 export const WAKE_EARLY_MS = 3;
 /** How much pre-emption each attempt overlooks. It can only make blanking seem shorter than it is. */
 const TOLERANCES_MS = [0.02, 0.02, 0.06, 0.06, 0.2, 0.2];
 /** A longer interruption may have hidden a whole picture. */
 const LONG_STALL_MS = 1;
+/** No blanking interval lasts this long, or has room for this many pushes. */
 const NO_GATE_MS = 1.2 * FRAME_MS;
+const NO_GATE_PUSHES = 500_000;
 const MAX_FIFO_DEPTH = 4096;
 
 /** What pushing fillers showed, up to the moment when the FIFO stayed full. */
@@ -73,7 +77,8 @@ export async function calibrate(port: TimedPort): Promise<Calibration> {
       continue;
     }
     const { keepsUp, pushes, pushMs } = blanking;
-    const blankingMs = Math.max(pushMs, openMs - (keepsUp ? fifoDepth * pushMs : 0));
+    const fillMs = fifoDepth * pushMs + Math.floor(fifoDepth / SMALL_BATCH) * port.clockMs;
+    const blankingMs = Math.max(pushMs, openMs - (keepsUp ? fillMs : 0));
     const instructionMs = keepsUp ? pushMs : Math.max(pushMs, blankingMs / pushes);
     return { fifoDepth, gated: true, timing: { edge, frameMs, blankingMs, keepsUp, instructionMs } };
   }
@@ -104,10 +109,11 @@ function flood(port: TimedPort): Flood | undefined {
   let keepsUp = true;
   let doubtMs = 0;
   let stalledLong = false;
-  for (let busyMs = 0; busyMs < NO_GATE_MS; ) {
+  for (let busyMs = 0; busyMs < NO_GATE_MS && pushes < NO_GATE_PUSHES; ) {
     const start = port.time;
-    const count = port.fill(MAX_BATCH);
-    const full = count < MAX_BATCH || port.isFull();
+    const batch = pushes < 2 * MAX_BATCH ? MAX_BATCH : SMALL_BATCH;
+    const count = port.fill(batch);
+    const full = count < batch || port.isFull();
     const end = port.lap();
     const { pushMs } = port;
     const stallMs = Math.max(0, end - start - port.clockMs - (count + 1) * pushMs);
@@ -115,7 +121,7 @@ function flood(port: TimedPort): Flood | undefined {
     stalledLong ||= stallMs > LONG_STALL_MS;
     if (full && (!port.waitForRoom(CLOSED_MS) || port.time - end > CLOSED_MS + port.fallSpanMs)) {
       // A stall in the batch before counts too, if blanking may have ended during that batch.
-      doubtMs = stalledLong ? Number.POSITIVE_INFINITY : stallMs + (count <= 4 * FIFO_DEPTH ? doubtMs : 0);
+      doubtMs = stalledLong ? Number.POSITIVE_INFINITY : stallMs + (count <= FIFO_DEPTH ? doubtMs : 0);
       return { fullAt: start + count * pushMs, pushes, pushMs, keepsUp, doubtMs };
     }
     if (full) keepsUp = false;

@@ -163,6 +163,19 @@ it('keeps the usual frame rate, asleep, on plain memory where WRFULL never rises
   expect(awake).toBeLessThan(0.01);
 });
 
+it('does not hang on a stub in which only sleeping takes time', async () => {
+  let time = 0;
+  const sleepUntil = async (until) => {
+    time = Math.max(time, until);
+  };
+  const gpu = await Gpu.open(
+    { read32: () => 0, write32: () => {} },
+    { clock: { now: () => time, sleepUntil }, profile: 'lab' },
+  );
+  await gpu.flush();
+  expect([gpu.pending, gpu.frame]).toEqual([0, 1]);
+});
+
 describe('measureGpu', () => {
   it.each([
     [{}, 1200, 1251],

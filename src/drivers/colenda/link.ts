@@ -1,12 +1,12 @@
 import { ColendaError } from '../errors.js';
 import { Beat } from './beat.js';
+import { Budget } from './budget.js';
 import { Burst } from './burst.js';
 import { type Calibration, calibrate, type Timing, WAKE_EARLY_MS } from './calibration.js';
 import { BLANKING_MS, FIFO_DEPTH, FRAME_MS, LINE_MS } from './geometry.js';
 import type { InstructionList } from './instruction-list.js';
 import { Opcode, opcodeOf } from './instructions.js';
 import { Oversleep } from './oversleep.js';
-import { ACCESSES_PER_PUSH } from './port.js';
 import type { TimedPort } from './timed-port.js';
 
 export interface Delivery {
@@ -112,10 +112,8 @@ export class Link {
     let pushed = 0;
     for (let tries = 1; ; tries++) {
       const burst = new Burst(port, list, this.calibration.fifoDepth);
-      const spareMs = this.spareMs(list, burst, timing);
-      // A list that fits must start in time to appear whole. One that does not takes what it can get.
-      const fits = spareMs > -this.calibration.fifoDepth * port.pushMs;
-      const latestStartMs = fits ? Math.max(0, spareMs) : timing.blankingMs / 2;
+      const budget = new Budget(port, list, burst, timing);
+      const { spareMs, latestStartMs } = budget;
       let edge = beat.edgeAfter(Math.max(this.lastEdge + beat.frameMs / 2, port.restart() - latestStartMs));
       const syncs = beat.isSyncDue(edge);
 
@@ -123,15 +121,14 @@ export class Link {
         await this.sleepUntil(edge + beat.doubtAt(edge));
         return this.finish(Math.max(edge, beat.edgeAfter(port.time - beat.frameMs)), burst);
       }
-      if (tries <= SLEEPING_TRIES)
-        await this.sleepUntil(this.wakeTime(edge, syncs ? Math.min(0, spareMs) : spareMs, burst, timing));
-      else await this.sleepUntil(port.time);
+      if (tries <= SLEEPING_TRIES) await this.sleepUntil(this.wakeTime(edge, syncs, budget, timing));
+      else await this.spinUntil(edge - beat.frameMs + timing.blankingMs + beat.doubtAt(edge));
 
       if (port.time <= edge + latestStartMs) {
         const start = this.enterBlanking(burst, edge, timing.keepsUp && spareMs < 0, timing);
         edge = start.edge;
-        if (port.time <= edge + latestStartMs + this.entryMs(burst, timing)) {
-          if (list.length > 0) this.runTimed(list, burst, start, timing);
+        if (port.time <= edge + Math.max(0, latestStartMs) + budget.entryMs) {
+          if (list.length > 0) this.runTimed(list, burst, budget, start, timing);
           return this.finish(edge, burst, pushed);
         }
         pushed = Math.max(pushed, burst.pushed);
@@ -142,40 +139,15 @@ export class Link {
     }
   }
 
-  /** How long after the edge the list could start and still be complete. */
-  private spareMs(list: InstructionList, burst: Burst, timing: Timing): number {
-    const usableMs = timing.blankingMs - this.proofMs(burst, timing) - this.entryMs(burst, timing);
-    return usableMs - this.costMs(list, timing, !timing.keepsUp);
-  }
-
-  private costMs(list: InstructionList, timing: Timing, checked: boolean): number {
-    const { accessMs, clockMs } = this.port;
-    const accesses = list.length * (ACCESSES_PER_PUSH + (checked ? 1 : 0)) + list.payloadChanges;
-    const busMs = accesses * accessMs + Math.ceil(list.length / (checked ? 64 : 160)) * (clockMs + accessMs);
-    return timing.keepsUp ? busMs : Math.max(busMs, list.length * timing.instructionMs);
-  }
-
-  /** The time for the fillers before a list. */
-  private entryMs(burst: Burst, timing: Timing): number {
-    const { pushMs, clockMs } = this.port;
-    return (burst.lag + 1) * (timing.keepsUp ? pushMs : timing.instructionMs) + 2 * clockMs;
-  }
-
-  /** The time kept for the fillers after a list. Those that miss blanking only take room in the FIFO. */
-  private proofMs(burst: Burst, timing: Timing): number {
-    const { pushMs } = this.port;
-    if (!timing.keepsUp) return Math.min((1.5 * burst.lag + 4) * timing.instructionMs, timing.blankingMs / 2);
-    return Math.max(4 * pushMs, Math.min(burst.lag * pushMs, timing.blankingMs / 4));
-  }
-
   /** Just inside blanking when there is time to spare, which costs no spinning, and otherwise just before it. */
-  private wakeTime(edge: number, spareMs: number, burst: Burst, timing: Timing): number {
+  private wakeTime(edge: number, syncs: boolean, { spareMs, entryMs }: Budget, timing: Timing): number {
     const doubtMs = this.beat.doubtAt(edge);
     // Instructions take up to twice as long to preload as fillers.
-    const primeMs = this.entryMs(burst, timing) * (spareMs < 0 ? 2 : 1);
+    const primeMs = entryMs * (spareMs < 0 ? 2 : 1);
     const earlyMs = this.oversleep.expectedMs + doubtMs + primeMs + this.port.fallSpanMs;
     const holdMs = timing.keepsUp ? 0 : 4 * timing.instructionMs;
-    return edge + Math.min(doubtMs, Math.max(0, spareMs) * CHECKED_SHARE - earlyMs - holdMs);
+    const slackMs = syncs ? 0 : Math.max(0, spareMs) * CHECKED_SHARE;
+    return edge + Math.min(doubtMs, slackMs - earlyMs - holdMs);
   }
 
   /** Fills the FIFO and, unless the GPU is draining it already, waits for WRFULL to fall. */
@@ -200,17 +172,21 @@ export class Link {
     return { edge: isSharp ? port.fellAt : edge, since: Math.max(start, port.fullAt), isDraining: true };
   }
 
-  private runTimed(list: InstructionList, burst: Burst, start: BlankingStart, timing: Timing): void {
+  private runTimed(
+    list: InstructionList,
+    burst: Burst,
+    budget: Budget,
+    start: BlankingStart,
+    timing: Timing,
+  ): void {
     const { port } = this;
     const end = start.edge + timing.blankingMs;
-    const deadline = end - this.proofMs(burst, timing);
+    const deadline = end - budget.proofMs;
+    // Within the horizon, blanking cannot have ended and begun again.
     const horizon =
       start.since +
-      Math.min(
-        0.9 * (this.frameMs - timing.blankingMs),
-        2 * (timing.blankingMs + this.entryMs(burst, timing)) + 2,
-      );
-    const hurries = this.costMs(list, timing, true) > (deadline - port.time) * CHECKED_SHARE;
+      Math.min(0.9 * (this.frameMs - timing.blankingMs), 2 * (timing.blankingMs + budget.entryMs) + 2);
+    const hurries = budget.checkedMs > (deadline - port.time) * CHECKED_SHARE;
     const streams = hurries && timing.keepsUp && start.isDraining && !this.outrunsGpu(timing);
     burst.run(streams, Math.min(deadline, horizon - 2 * (end - deadline)), horizon);
 
@@ -269,6 +245,15 @@ export class Link {
     await this.port.clock.sleepUntil(time);
     const lateMs = this.port.restart() - time;
     if (isAhead) this.oversleep.record(lateMs);
+  }
+
+  /** For when sleeps end too late to be of use. The event loop still gets its turn. */
+  private async spinUntil(time: number): Promise<void> {
+    await this.sleepUntil(this.port.time);
+    while (this.port.time < time) {
+      this.port.isFull();
+      this.port.restart();
+    }
   }
 
   private finish(edge: number, burst: Burst, pushedEarlier = 0): Delivery {

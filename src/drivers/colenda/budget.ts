@@ -1,0 +1,43 @@
+import { type Burst, CHECKED_BATCH } from './burst.js';
+import type { Timing } from './calibration.js';
+import type { InstructionList } from './instruction-list.js';
+import { ACCESSES_PER_PUSH } from './port.js';
+import type { TimedPort } from './timed-port.js';
+
+/** Streamed batches shrink towards the deadline, so they average this many instructions. */
+const TYPICAL_BATCH = 160;
+
+/** What a list is expected to cost in one blanking interval, in milliseconds. */
+export class Budget {
+  /** The fillers before the list. */
+  readonly entryMs: number;
+  /** What is kept for the fillers after it. Those that miss blanking only take room in the FIFO. */
+  readonly proofMs: number;
+  /** The list itself, with a read of WRFULL before each instruction. */
+  readonly checkedMs: number;
+  /** What is left of blanking when it is sent the fastest way. Below zero, it needs the FIFO preloaded. */
+  readonly spareMs: number;
+  /** How long after the edge it is still worth starting. */
+  readonly latestStartMs: number;
+
+  constructor(port: TimedPort, list: InstructionList, { lag }: Burst, timing: Timing) {
+    const { accessMs, clockMs, pushMs } = port;
+    const { blankingMs, instructionMs, keepsUp } = timing;
+    const { length } = list;
+    const busMs = (length * ACCESSES_PER_PUSH + list.payloadChanges) * accessMs;
+    const lapsMs = (batch: number): number => Math.ceil(length / batch) * (clockMs + accessMs);
+    const checkedMs = busMs + length * accessMs + lapsMs(CHECKED_BATCH);
+
+    this.checkedMs = keepsUp ? checkedMs : Math.max(checkedMs, length * instructionMs);
+    this.entryMs = (lag + 1) * (keepsUp ? pushMs : instructionMs) + 2 * clockMs;
+    this.proofMs = keepsUp
+      ? Math.max(4 * pushMs, Math.min(lag * pushMs, blankingMs / 4))
+      : Math.min((1.5 * lag + 4) * instructionMs, blankingMs / 2);
+    const fastestMs = keepsUp ? busMs + lapsMs(TYPICAL_BATCH) : this.checkedMs;
+    this.spareMs = blankingMs - this.entryMs - this.proofMs - fastestMs;
+
+    // A list that may fit must start in time to appear whole. One that cannot takes what it can get.
+    if (this.spareMs >= 0) this.latestStartMs = this.spareMs;
+    else this.latestStartMs = fastestMs <= blankingMs + lag * pushMs ? -this.entryMs : blankingMs / 2;
+  }
+}
