@@ -72,7 +72,7 @@ export class RunView {
     for (const art of PRELOADED) screen.preload(art);
     this.drawThings(screen);
     this.drawSparkle(screen);
-    if (ending !== 'burnt') this.drawKnight(screen);
+    if (!ending) this.drawKnight(screen);
     this.drawEmbers(screen);
   }
 

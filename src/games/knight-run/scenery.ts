@@ -6,9 +6,9 @@ import sky from './art/sky.png?picture';
 import type { Stretch } from './course.js';
 import type { Section } from './section.js';
 
-const FIRE_WIDTH = 14;
+const FIRE_WIDTH = 28;
 const fire = cut(fireSheet, { x: 0, y: 0, width: FIRE_WIDTH, height: ROWS }, fireSheet.width / FIRE_WIDTH);
-const FIRE_CORE = rgb(7, 7, 5);
+const AFTERGLOW = rgb(7, 5, 0);
 const FIRE_FRAME_MS = 84;
 const MOUNTAINS = { x: 0, y: 22, width: COLUMNS, height: mountains.height };
 const HILLS = { x: 0, y: 35, width: COLUMNS, height: hills.height };
@@ -23,7 +23,7 @@ export function drawBackdrop(screen: Screen, left: number): void {
 /** `front` is in pixels across the screen. */
 export function drawFire(screen: Screen, front: number, time: number): void {
   const column = Math.round(front / BLOCK_SIZE) + 1 - FIRE_WIDTH;
-  screen.rect(0, 0, Math.min(COLUMNS, column), ROWS, FIRE_CORE);
+  screen.rect(0, 0, Math.min(COLUMNS, column), ROWS, AFTERGLOW);
   screen.picture(fire, column, 0, { time, frameMs: FIRE_FRAME_MS });
 }
 

@@ -67,7 +67,7 @@ function playScene(game: Game): GameScene {
   const { input, sound } = game;
   const run: Run = new Run(catalogueOf(game.maps), game.random, (happening, at) => {
     sound.play(SOUNDS[happening], happening === 'jump' ? { ifQuiet: true } : { urgent: true });
-    if (happening === 'coin' || happening === 'stomp' || happening === 'hurt') view.sparkleAt(at);
+    if (happening !== 'jump') view.sparkleAt(at);
     if (run.ending) game.after(AFTERMATH_MS, () => game.push(endingScene, run, keepScore()));
   });
   const view = new RunView(run);
@@ -80,9 +80,9 @@ function playScene(game: Game): GameScene {
     return place;
   };
   const choices = [
-    { text: 'KEY1/P   RESUME', button: input.pause },
-    { text: 'KEY2/R   RESTART', button: input.restart, action: () => game.go(playScene) },
-    { text: 'KEY3/ESC MENU', button: input.menu, action: () => game.go(menuScene) },
+    { text: 'KEY1/P: RESUME', button: input.pause },
+    { text: 'KEY2/R: RESTART', button: input.restart, action: () => game.go(playScene) },
+    { text: 'KEY3/ESC: MENU', button: input.menu, action: () => game.go(menuScene) },
   ];
   sound.play(FANFARE);
   return {
