@@ -80,6 +80,8 @@ describe("a player's section", () => {
     ['a sky tile in the same layer', layer(FLOOR.map((row) => row.replaceAll('.', '2'))), {}],
     ['a filled layer behind', layer(['2'.repeat(20)]) + layer(FLOOR), {}],
     ['a layer called Background', layer(WALL, 'name="Background"') + layer(FLOOR), {}],
+    ['a Foreground to walk behind', layer(FLOOR) + layer(WALL, 'name="Foreground"'), {}],
+    ['a Foreground to walk on', layer(WALL, 'name="Sky"') + layer(FLOOR, 'name="Foreground"'), {}],
     ['a hidden layer', layer(WALL, 'visible="0"') + layer(FLOOR), {}],
     ['a hidden collision layer', layer(WALL) + layer(FLOOR, 'name="Collision" visible="0"'), {}],
     [
@@ -112,12 +114,17 @@ describe("a player's section", () => {
 
   it('has coins and enemies as objects or as painted tiles, and a remark on other objects', async () => {
     const objects = `<objectgroup><object class="Enemy" x="200" y="216"/><object name="bat" x="8" y="8"/>
-      <object type="door"/></objectgroup>`;
+      <object type="door"/></objectgroup><objectgroup name="Coins"><object x="8" y="40"/></objectgroup>`;
     const map = await read(layer([FLOOR[0], `.2${FLOOR[0].slice(2)}`, FLOOR[1]]) + objects, {
       tiles: '<tile id="1" type="coin"/>',
     });
     const { spawns, art } = sectionOf(map);
-    expect(spawns.map(({ kind, y }) => `${kind} ${y}`)).toEqual(['coin 432', 'slime 432', 'bat 16']);
+    expect(spawns.map(({ kind, y }) => `${kind} ${y}`)).toEqual([
+      'coin 432',
+      'slime 432',
+      'bat 16',
+      'coin 80',
+    ]);
     expect(art.frames[0]).not.toContain(56);
     expect(mapRules.check(map)).toMatch(/none of the classes coin, .* it has 1\.$/);
   });

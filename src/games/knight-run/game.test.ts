@@ -127,7 +127,7 @@ describe('Knight-Run', () => {
       if (run.scene === 'play') most = Math.max(most, run.stats.latest);
       return run.scene === 'ending' || run.stats.lateFrames > lateFrames;
     }, 6000);
-    expect([run.scene, most < 1000]).toEqual(['ending', true]);
+    expect([run.scene, most <= 800]).toEqual(['ending', true]);
     expect(Number(run.digits)).toBeGreaterThan(400);
     await run.until(() => run.scene === 'menu');
     await run.until(() => run.scene === 'play');

@@ -9,7 +9,7 @@ import { Ground, Strip } from './terrain.js';
 /** Between one section and the next. */
 export const GAP = 8;
 /** Every section starts and ends with a floor within a tile of this row, so any one can follow any other. */
-export const JOIN_ROW = 44;
+const JOIN_ROW = 44;
 const JOIN_TOLERANCE = 4;
 const STAIR_RISE = 8;
 /** Two sections must cover the screen, since the third may only just have joined. */
@@ -73,7 +73,7 @@ function asScenery(section: Section): Section {
   return rebuild(picture, 0, count * pitch - GAP, pillars);
 }
 
-export interface Joined {
+interface Joined {
   readonly section: Section;
   /** If the knight cannot cross it: the column of the map that he does not reach. */
   readonly stuckAt?: number;

@@ -5,20 +5,37 @@ import { KINDS, type Kind } from './things.js';
 // What the tiles, layers and objects of a map mean. Any tile is stone unless the map says otherwise, and maps that
 // were made for other games say so in several ways.
 
-const SCENERY = /scenery|back|\bbg|deco|sky|cloud|foreground|fundo|cen[aá]rio/i;
+const SCENERY = /scenery|back|\bbg|deco|sky|cloud|ladder|coin|fundo|cen[aá]rio/i;
+/** In some maps it is what the player walks behind, and in others what he walks on. */
+const FOREGROUND = /foreground|\bfg/i;
 const COLLISION = /coll?is|collid|s[oó]lid/i;
 const LEDGE = /^(ledge|one.?way)$/i;
 const SOLID_PROPERTY = /^(solid|collides|collision)$/i;
 const OTHER_NAMES = new Map([
   ['enemy', 'slime'],
+  ['enemies', 'slime'],
+  ['coins', 'coin'],
   ['spike', 'spikes'],
   ['hazard', 'spikes'],
 ]);
 
-export function kindOf({ type, name = '' }: { type: string; name?: string }): Kind | undefined {
-  const word = (type || name).trim().toLowerCase();
+function kindNamed(name = ''): Kind | undefined {
+  const word = name.trim().toLowerCase();
   const kind = OTHER_NAMES.get(word) ?? word;
   return Object.hasOwn(KINDS, kind) ? (kind as Kind) : undefined;
+}
+
+/** By its class. An object that has none goes by its name, or by its layer's. */
+export function kindOf({
+  type,
+  name,
+  layer,
+}: {
+  type: string;
+  name?: string;
+  layer?: string;
+}): Kind | undefined {
+  return type ? kindNamed(type) : (kindNamed(name) ?? kindNamed(layer));
 }
 
 function solidProperty({ properties }: Described): boolean | undefined {
@@ -32,10 +49,16 @@ const isCollisionLayer = (layer: MapLayer): boolean => solidProperty(layer) ?? C
 /** A layer with no empty cell. If it is only a few rows high, it is a floor. */
 const isFilled = (map: TiledMap, layer: TileLayer): boolean => map.rows > 5 && !layer.cells.includes(0);
 
-function isScenery(map: TiledMap, layer: TileLayer): boolean {
+function isBehind(map: TiledMap, layer: TileLayer): boolean {
   const hasCompany = tileLayersOf(map).some((other) => other !== layer && other.cells.some(Boolean));
   const isBackdrop = (isFilled(map, layer) && hasCompany) || layer.parallax.x !== 1;
   return solidProperty(layer) === false || !layer.visible || isBackdrop || SCENERY.test(wordsOf(layer));
+}
+
+function isScenery(map: TiledMap, layer: TileLayer): boolean {
+  const isFloor = (other: TileLayer): boolean =>
+    other.cells.some(Boolean) && !isBehind(map, other) && !FOREGROUND.test(wordsOf(other));
+  return isBehind(map, layer) || (FOREGROUND.test(wordsOf(layer)) && tileLayersOf(map).some(isFloor));
 }
 
 /** A map of one filled layer has a tile for its sky: the one in the top corner, if it makes up most of the map. */

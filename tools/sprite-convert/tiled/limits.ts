@@ -16,10 +16,10 @@ const MAP_LIMITS = {
   blocks: [4 * MEGA, 'blocks in the pictures of its tiles and images: make them smaller'],
 } as const;
 
-export type Counted = keyof typeof MAP_LIMITS;
+type Counted = keyof typeof MAP_LIMITS;
 
 /** Of groups, of class properties, and of XML. */
-export const MAX_DEPTH = 64;
+const MAX_DEPTH = 64;
 /** The side of a tile, in Tiled's pixels. */
 export const MAX_TILE_SIDE = 4096;
 /** How far from the origin anything may lie, in pixels or cells. */
