@@ -120,9 +120,9 @@ describe.skipIf(!CAN_BUNDLE || !SSHD)('colenda-run deploy', () => {
     const game = play();
     await game.says(RUNNING);
     pressKey(game.sysroot, 3);
-    await game.says(/stuck/);
+    await game.says(/probe is looping/);
     game.signal('SIGINT');
-    await game.ended;
+    expect((await game.ended).status).toBe(128 + 9);
     expect(await game.isGone()).toBe(true);
   });
 

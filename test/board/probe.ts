@@ -18,7 +18,7 @@ export default defineGame({
         if (mouse.dx) console.log(\`mouse \${mouse.dx} \${mouse.dy}, keys \${keys}\`);
         if (buttons & 2) throw new Error('out of cheese');
         if (buttons & 4) game.quit();
-        if (buttons & 8) for (console.log('stuck'); ; );
+        if (buttons & 8) for (console.log('probe is looping'); ; );
         game.digits(888888);
       },
       draw: (screen) => screen.block(1, 1, 7),
