@@ -29,6 +29,21 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
+/** Returns sshd's environment. */
+function prepareAccount(folder: string): NodeJS.ProcessEnv {
+  const { username, uid, gid } = userInfo();
+  if (uid === 0) {
+    // sshd's service would have made this.
+    mkdirSync('/run/sshd', { recursive: true });
+    return {};
+  }
+  // An account list of its own, with a shell and no tty group, to which only root could give a terminal.
+  const [passwd, group] = [join(folder, 'passwd'), join(folder, 'group')];
+  writeFileSync(passwd, `${username}:x:${uid}:${gid}::${folder}:/bin/sh\n`);
+  writeFileSync(group, `${username}:x:${gid}:\n`);
+  return { LD_PRELOAD: 'libnss_wrapper.so', NSS_WRAPPER_PASSWD: passwd, NSS_WRAPPER_GROUP: group };
+}
+
 /** A real sshd on loopback, with keys of its own, whose logins land in `folder`/home. */
 export async function startSshd(folder: string) {
   const path = (name: string): string => join(folder, name);
@@ -51,9 +66,8 @@ SetEnv HOME=${home} PATH=${path('bin')}:/usr/bin:/bin COLENDA_DATA_DIR=${path('s
 ForceCommand cd && echo Welcome && exec /bin/sh -c "$SSH_ORIGINAL_COMMAND"
 `,
   );
-  // As root, sshd needs the empty folder that its service would have made.
-  if (process.getuid?.() === 0) mkdirSync('/run/sshd', { recursive: true });
   const sshd = spawn(SSHD as string, ['-D', '-e', '-f', path('config')], {
+    env: prepareAccount(folder),
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   let log = '';
