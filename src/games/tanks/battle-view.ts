@@ -1,0 +1,172 @@
+import {
+  BLOCK_SIZE,
+  type Color,
+  overlaps,
+  type Point,
+  type Rect,
+  rotation,
+  type Screen,
+  SPRITE_SIZE,
+  STEP_MS,
+  type TiledMap,
+} from 'colenda';
+import { type Battle, BLAST, type Happening } from './battle.js';
+import { centreOf, squareAt, TILE, TILE_BLOCKS } from './field.js';
+import { blinks, Looks } from './looks.js';
+import { ALARM, GOLD, ICE, WHITE } from './palette.js';
+import { EXPLOSION, FIREBALL, MISSILE_ART, POINTS_ART, POWER_UP_ART, RUIN, TWINKLE } from './sheet.js';
+import { drawStatusLine } from './status-line.js';
+import { TerrainView } from './terrain-view.js';
+
+/** In steps. */
+const FIREBALL_FRAME = 5;
+const POINTS_SHOWN = { from: 20, until: 60 };
+const LAST_WARNING = 180;
+
+/** Marks where something happened. */
+interface Mark extends Point {
+  readonly step: number;
+  readonly burns: boolean;
+  readonly points: number;
+}
+
+/** The GPU gives each pixel of this box to one sprite, even where that sprite is transparent. */
+const boxOf = ({ x, y }: Point): Rect => ({
+  x: x - 1,
+  y: y - 2,
+  width: SPRITE_SIZE + 3,
+  height: SPRITE_SIZE + 4,
+});
+
+/**
+ * Draws a battle. The engine blends sprites that hide each other, but only while the frame has room for that, so
+ * the picture does not rely on it. Tanks, which never overlap, are in front. Blocks show through any sprite's
+ * transparent pixels, so a missile that could be hidden glows in blocks, and a power-up lies on a pad of them.
+ */
+export class BattleView {
+  private readonly terrain: TerrainView;
+  private readonly looks = new Looks();
+  /** The field's corner on the screen, in pixels. */
+  readonly origin: Point;
+  private marks: Mark[] = [];
+  private step = 0;
+
+  constructor(
+    private readonly battle: Battle,
+    map: TiledMap,
+    private readonly stageNumber: number,
+  ) {
+    this.terrain = new TerrainView(map, battle.field);
+    this.origin = { x: this.terrain.area.x * BLOCK_SIZE, y: this.terrain.area.y * BLOCK_SIZE };
+  }
+
+  note(happening: Happening, at?: Point, points = 0): void {
+    if (at) this.marks.push({ ...at, step: this.step, burns: happening !== 'pickUp', points });
+  }
+
+  update(): void {
+    this.step++;
+    while (this.step - this.marks[0]?.step >= POINTS_SHOWN.until) this.marks.shift();
+    this.looks.update(this.battle.tanks);
+  }
+
+  draw(screen: Screen): void {
+    const { battle, step } = this;
+    const { fortified } = battle;
+    this.terrain.draw(
+      screen,
+      step * STEP_MS,
+      fortified > LAST_WARNING || (fortified > 0 && blinks(step, 12)),
+    );
+    this.drawFires(screen);
+    drawStatusLine(screen, battle, this.stageNumber, step);
+    this.drawEffects(screen);
+    this.drawPowerUp(screen);
+    this.drawMissiles(screen);
+    this.drawTanks(screen);
+  }
+
+  private column(x: number): number {
+    return Math.floor((this.origin.x + x) / BLOCK_SIZE);
+  }
+
+  private row(y: number): number {
+    return Math.floor((this.origin.y + y) / BLOCK_SIZE);
+  }
+
+  private drawFires(screen: Screen): void {
+    const { field, arrivals, baseStrength } = this.battle;
+    for (const { tile } of arrivals) {
+      const { x, y } = field.centreOf(tile);
+      screen.picture(TWINKLE, this.column(x) - 1, this.row(y) - 1, { frame: this.step / 4 });
+    }
+    for (const tile of baseStrength === 0 ? field.baseTiles : []) {
+      const corner = field.centreOf(field.baseTiles[0]);
+      const { x, y } = field.centreOf(tile);
+      const flames = RUIN.frames[Number(blinks(this.step, 8))];
+      for (let n = 0; n < TILE_BLOCKS ** 2; n++) {
+        const [dx, dy] = [n % TILE_BLOCKS, Math.floor(n / TILE_BLOCKS)];
+        const u = (Math.abs(x - corner.x) / BLOCK_SIZE + dx) % RUIN.width;
+        const v = ((y - corner.y) / BLOCK_SIZE + dy) % RUIN.height;
+        screen.block(this.column(x) - 1 + dx, this.row(y) - 1 + dy, flames[v * RUIN.width + u]);
+      }
+    }
+    for (const { x, y, step, burns } of this.marks) {
+      const frame = (this.step - step) / FIREBALL_FRAME;
+      if (burns && frame < FIREBALL.frames.length)
+        screen.picture(FIREBALL, this.column(x) - 3, this.row(y) - 3, { frame });
+    }
+  }
+
+  /** Explosions and points, in the registers that everything else leaves free. */
+  private drawEffects(screen: Screen): void {
+    const { tanks, missiles, blasts } = this.battle;
+    const { x: left, y: top } = this.origin;
+    const reserved = tanks.length + missiles.length + 1;
+    for (const { x, y, step, points } of this.marks) {
+      const age = this.step - step;
+      if (points === 0 || age < POINTS_SHOWN.from || screen.spritesLeft <= reserved + blasts.length) continue;
+      screen.sprite(POINTS_ART, Math.max(0, left + x - 8), top + y - age / 6, { frame: points / 100 - 1 });
+    }
+    for (const blast of blasts) {
+      const { x, y } = squareAt(blast, EXPLOSION.width);
+      if (screen.spritesLeft <= reserved) break;
+      screen.sprite(EXPLOSION, Math.max(0, left + x), top + y, { frame: blast.age / BLAST.stepsEach });
+    }
+    screen.preload(EXPLOSION);
+  }
+
+  private drawPowerUp(screen: Screen): void {
+    const { powerUp } = this.battle;
+    if (!powerUp) return;
+    const art = POWER_UP_ART[powerUp.name];
+    const margin = (TILE - art.width) / 2;
+    const isFading = powerUp.stepsLeft < LAST_WARNING;
+    const color = blinks(this.step, isFading ? 5 : 15) ? (isFading ? ALARM : GOLD) : ICE;
+    screen.rect(this.column(powerUp.x), this.row(powerUp.y), TILE_BLOCKS, TILE_BLOCKS, color);
+    screen.sprite(art, this.origin.x + powerUp.x + margin, this.origin.y + powerUp.y + margin);
+  }
+
+  private drawMissiles(screen: Screen): void {
+    const { missiles, tanks } = this.battle;
+    for (const missile of missiles) {
+      const hides = (other: Rect): boolean => other !== missile && overlaps(boxOf(other), missile);
+      if (tanks.some(hides) || missiles.some(hides))
+        this.drawGlow(screen, centreOf(missile), missile.owner.isPlayer ? WHITE : ALARM);
+      const rotate = rotation('up', missile.facing);
+      screen.sprite(MISSILE_ART[missile.name], this.origin.x + missile.x, this.origin.y + missile.y, {
+        rotate,
+      });
+    }
+  }
+
+  private drawGlow(screen: Screen, { x, y }: Point, color: Color): void {
+    screen.block(this.column(x), this.row(y), color);
+  }
+
+  /** A sprite's spare pixels lie to its right and below it, so of two tanks that touch, that one goes in front. */
+  private drawTanks(screen: Screen): void {
+    const order = this.battle.tanks.toSorted((a, b) => a.x + a.y - (b.x + b.y));
+    for (const tank of order) this.looks.draw(screen, tank, this.origin.x + tank.x, this.origin.y + tank.y);
+  }
+}

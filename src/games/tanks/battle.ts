@@ -1,0 +1,339 @@
+import { BLOCK_SIZE, overlaps, type Point, type Random, type Rect } from 'colenda';
+import { Crew } from './crew.js';
+import { centreOf, Field, Ground, OPEN_COST, squareAt, TILE } from './field.js';
+import { type EnemyName, GUNS, POWER_UPS, type PowerUpName, type TankName } from './kinds.js';
+import { Missile } from './missile.js';
+import { Route } from './route.js';
+import type { Stage } from './stage.js';
+import { type Order, Tank } from './tank.js';
+import { MAX_LIVES, type Player, type Team } from './team.js';
+import { Waves } from './waves.js';
+
+export const BASE_STRENGTH = 3;
+export const BLAST = { frames: 5, stepsEach: 3 };
+/** Enemies on the field together, against one player and against two. */
+const MOST_ENEMIES = [4, 6];
+const POINTS = { powerUp: 500, baseStrength: 500 };
+/** How long things last, in steps. */
+const STEPS = {
+  playerReload: 16,
+  enemyReload: 50,
+  arrival: 45,
+  respawn: 90,
+  arrivalShield: 180,
+  powerUp: 900,
+  shield: 600,
+  clock: 480,
+  shovel: 1200,
+};
+
+export type Outcome = 'cleared' | 'baseLost' | 'wipedOut';
+
+export type Happening =
+  | 'fire'
+  | 'enemyFire'
+  | 'brick'
+  | 'steel'
+  | 'armour'
+  | 'kill'
+  | 'death'
+  | 'baseHit'
+  | 'powerUp'
+  | 'pickUp'
+  | 'wave';
+
+/** `points` are those that it earned. */
+export type Listener = (happening: Happening, at?: Point, points?: number) => void;
+
+/** By its centre. */
+export interface Blast extends Point {
+  age: number;
+}
+
+export interface PowerUp extends Rect {
+  readonly name: PowerUpName;
+  stepsLeft: number;
+}
+
+/** A tank on its way in. If its tile is taken when it is due, it tries the next of its choices. */
+export interface Arrival {
+  readonly name: TankName;
+  readonly isCarrier: boolean;
+  readonly choices: readonly number[];
+  tile: number;
+  stepsLeft: number;
+}
+
+/**
+ * The rules of one stage. Between steps no tank or missile overlaps another, and no enemy a power-up: the picture
+ * relies on that.
+ */
+export class Battle {
+  readonly field: Field;
+  readonly waves: Waves;
+  readonly kills: Record<EnemyName, number> = { grunt: 0, scout: 0, hunter: 0, heavy: 0 };
+  tanks: Tank[] = [];
+  missiles: Missile[] = [];
+  blasts: Blast[] = [];
+  arrivals: Arrival[] = [];
+  powerUp?: PowerUp;
+  baseStrength = BASE_STRENGTH;
+  /** Steps left of the clock and of the shovel. */
+  frozen = 0;
+  fortified = 0;
+  /** Once it is decided, nothing more is harmed. */
+  outcome?: Outcome;
+  listener: Listener = () => {};
+  private readonly crews = new WeakMap<Tank, Crew>();
+  private readonly reach: Route;
+
+  constructor(
+    readonly stage: Stage,
+    readonly team: Team,
+    private readonly random: Random,
+  ) {
+    this.field = new Field(stage);
+    this.reach = new Route(this.field);
+    this.waves = new Waves(stage.waves, MOST_ENEMIES[team.players.length - 1]);
+    for (const player of team.players) {
+      // A partner who ran out of lives is back for the next stage.
+      player.lives = Math.max(1, player.lives);
+      this.sendPlayer(player, 1);
+    }
+  }
+
+  /** Enemies on the field, or arriving. */
+  get enemiesPresent(): number {
+    let count = 0;
+    for (const { isPlayer } of this.tanks) if (!isPlayer) count++;
+    for (const { choices } of this.arrivals) if (choices === this.stage.gates) count++;
+    return count;
+  }
+
+  get enemiesLeft(): number {
+    return this.waves.total - this.waves.sent + this.enemiesPresent;
+  }
+
+  get baseBonus(): number {
+    return this.baseStrength * POINTS.baseStrength;
+  }
+
+  tankOf({ name }: Player): Tank | undefined {
+    return this.tanks.find((tank) => tank.name === name);
+  }
+
+  /** Takes an order for each player. */
+  step(orders: readonly Order[]): void {
+    for (const blast of this.blasts) blast.age++;
+    while (this.blasts[0]?.age >= BLAST.frames * BLAST.stepsEach) this.blasts.shift();
+    if (!this.outcome) this.reinforce();
+    this.runDownPowerUps();
+    for (const tank of this.tanks) this.command(tank, orders);
+    this.pickUp();
+    for (const missile of this.missiles) {
+      if (this.missiles.includes(missile)) this.advance(missile, missile.kind.speed);
+    }
+    for (const tank of this.tanks) if (tank.wantsToFire) this.fire(tank);
+    this.outcome ??= this.decide();
+  }
+
+  private decide(): Outcome | undefined {
+    if (this.baseStrength === 0) return 'baseLost';
+    if (this.team.players.every(({ lives }) => lives === 0)) return 'wipedOut';
+    if (this.enemiesLeft > 0) return undefined;
+    this.team.earn(this.baseBonus);
+    return 'cleared';
+  }
+
+  private sendPlayer(player: Player, stepsLeft: number): void {
+    const choices = this.stage.starts;
+    const tile = choices[this.team.players.indexOf(player)];
+    this.arrivals.push({ name: player.name, isCarrier: false, choices, tile, stepsLeft });
+  }
+
+  private reinforce(): void {
+    const { waves } = this;
+    const { wave } = waves;
+    const recruit = waves.step(this.enemiesPresent);
+    if (waves.wave !== wave) this.listener('wave');
+    if (recruit) {
+      const choices = this.stage.gates;
+      const tile = choices[(waves.sent - 1) % choices.length];
+      this.arrivals.push({ ...recruit, choices, tile, stepsLeft: STEPS.arrival });
+    }
+    for (const arrival of this.arrivals) if (--arrival.stepsLeft === 0) this.land(arrival);
+  }
+
+  private land(arrival: Arrival): void {
+    const { field, powerUp, stage } = this;
+    const { name, choices, tile } = arrival;
+    const centre = field.centreOf(tile);
+    const tank = new Tank(name, centre, centre.y < (stage.rows * TILE) / 2 ? 'down' : 'up');
+    if (this.tanks.some((other) => overlaps(other, tank)) || (powerUp && overlaps(powerUp, tank))) {
+      arrival.tile = choices[(choices.lastIndexOf(tile) + 1) % choices.length];
+      arrival.stepsLeft = STEPS.arrival;
+      return;
+    }
+    const player = this.playerOf(tank);
+    if (player) {
+      tank.shield = STEPS.arrivalShield;
+      tank.gun = GUNS[player.stars];
+    }
+    tank.isCarrier = arrival.isCarrier;
+    this.arrivals = this.arrivals.filter((other) => other !== arrival);
+    this.tanks.push(tank);
+  }
+
+  private playerOf({ name }: Tank): Player | undefined {
+    return this.team.players.find((player) => player.name === name);
+  }
+
+  private command(tank: Tank, orders: readonly Order[]): void {
+    if (tank.reload > 0) tank.reload--;
+    if (tank.shield > 0) tank.shield--;
+    const order = this.orderFor(tank, orders);
+    tank.wantsToFire = order?.fire ?? false;
+    if (!order?.direction) return;
+    if (order.brake) tank.facing = order.direction;
+    else tank.drive(order.direction, this);
+  }
+
+  private orderFor(tank: Tank, orders: readonly Order[]): Order | undefined {
+    if (tank.isPlayer) return orders[tank.name === 'player1' ? 0 : 1];
+    if (this.frozen > 0) return undefined;
+    const crew = this.crews.get(tank) ?? new Crew(tank, this, this.random);
+    this.crews.set(tank, crew);
+    return crew.next();
+  }
+
+  private fire(tank: Tank): void {
+    if (this.outcome || tank.armour === 0 || tank.reload > 0) return;
+    if (this.missiles.some(({ owner }) => owner.name === tank.name && (owner === tank || tank.isPlayer)))
+      return;
+    const missile = new Missile(tank);
+    tank.reload = tank.isPlayer ? STEPS.playerReload : STEPS.enemyReload;
+    this.missiles.push(missile);
+    this.listener(tank.isPlayer ? 'fire' : 'enemyFire');
+    this.advance(missile, missile.width);
+  }
+
+  private advance(missile: Missile, pixels: number): void {
+    const arrived = missile.fly(pixels, this.field);
+    const tank = this.tanks.find((other) => other !== missile.owner && overlaps(other, missile));
+    const rival = this.missiles.find((other) => other !== missile && overlaps(other, missile));
+    if (arrived && !tank && !rival) return;
+    this.explode(missile);
+    if (tank) this.hit(tank, missile);
+    else if (rival) this.explode(rival);
+    else if (!this.outcome) this.strike(missile);
+  }
+
+  private explode(missile: Missile): void {
+    this.missiles = this.missiles.filter((other) => other !== missile);
+    this.blasts.push({ ...missile.tip, age: 0 });
+  }
+
+  private strike(missile: Missile): void {
+    const ground = missile.strike(this.field);
+    const { isPlayer } = missile.owner;
+    if (ground === Ground.base && !isPlayer && this.baseStrength > 0) {
+      this.baseStrength--;
+      this.listener('baseHit', missile.tip);
+    } else if (ground === Ground.steel || ground === Ground.rampart) {
+      this.listener('steel');
+    } else if (ground === Ground.brick && isPlayer) {
+      this.listener('brick');
+    }
+  }
+
+  private hit(tank: Tank, { owner }: Missile): void {
+    if (this.outcome || tank.isPlayer === owner.isPlayer) return;
+    if (tank.shield > 0 || --tank.armour > 0) this.listener('armour');
+    else this.destroy(tank);
+  }
+
+  private destroy(tank: Tank): void {
+    const player = this.playerOf(tank);
+    const { points } = tank.kind;
+    tank.armour = 0;
+    this.tanks = this.tanks.filter((other) => other !== tank);
+    this.team.earn(points);
+    this.listener(player ? 'death' : 'kill', centreOf(tank), points);
+    if (!player) {
+      this.kills[tank.name as EnemyName]++;
+      if (tank.isCarrier) this.dropPowerUp();
+      return;
+    }
+    player.stars = 0;
+    if (--player.lives > 0) this.sendPlayer(player, STEPS.respawn);
+  }
+
+  /** On open ground that the players can get to, clear of every tank. It replaces one that is still there. */
+  private dropPowerUp(): void {
+    const { field, stage, random, tanks } = this;
+    const reach = this.reach.to(stage.starts);
+    const taken = [...stage.gates, ...stage.starts];
+    const first = random.int(0, field.costs.length - 1);
+    for (let n = 0; n < field.costs.length; n++) {
+      const tile = (first + n) % field.costs.length;
+      if (field.costs[tile] !== OPEN_COST || stage.tiles[tile] !== Ground.open || taken.includes(tile))
+        continue;
+      const box = squareAt(field.centreOf(tile), TILE);
+      if (!Number.isFinite(reach.effortFrom(tile)) || tanks.some((tank) => overlaps(tank, box))) continue;
+      this.powerUp = { ...box, name: random.pick(POWER_UPS), stepsLeft: STEPS.powerUp };
+      this.listener('powerUp');
+      return;
+    }
+  }
+
+  private pickUp(): void {
+    const { powerUp } = this;
+    const tank = powerUp && this.tanks.find((other) => overlaps(other, powerUp));
+    const player = tank && this.playerOf(tank);
+    if (!player) return;
+    this.powerUp = undefined;
+    if (this.outcome && this.outcome !== 'cleared') return;
+    this.team.earn(POINTS.powerUp);
+    this.listener('pickUp', centreOf(powerUp), POINTS.powerUp);
+    this.apply(powerUp.name, player, tank);
+  }
+
+  private apply(name: PowerUpName, player: Player, tank: Tank): void {
+    switch (name) {
+      case 'star':
+        player.stars = Math.min(GUNS.length - 1, player.stars + 1);
+        tank.gun = GUNS[player.stars];
+        break;
+      case 'shield':
+        tank.shield = STEPS.shield;
+        break;
+      case 'clock':
+        this.frozen = STEPS.clock;
+        break;
+      case 'grenade':
+        for (const other of this.tanks) if (!other.isPlayer) this.destroy(other);
+        break;
+      case 'shovel':
+        this.fortified = STEPS.shovel;
+        this.buildWall(Ground.rampart);
+        break;
+      case 'heart':
+        player.lives = Math.min(MAX_LIVES, player.lives + 1);
+    }
+  }
+
+  private runDownPowerUps(): void {
+    if (this.frozen > 0) this.frozen--;
+    if (this.fortified > 0 && --this.fortified === 0) this.buildWall(Ground.brick);
+    if (this.powerUp && --this.powerUp.stepsLeft === 0) this.powerUp = undefined;
+  }
+
+  /** It walls in no tank or missile that is in the way. */
+  private buildWall(ground: number): void {
+    const bodies = [...this.tanks, ...this.missiles];
+    for (const { x, y } of this.field.baseWall) {
+      const block = { x: x * BLOCK_SIZE, y: y * BLOCK_SIZE, width: BLOCK_SIZE, height: BLOCK_SIZE };
+      if (!bodies.some((body) => overlaps(body, block))) this.field.set(x, y, ground);
+    }
+  }
+}

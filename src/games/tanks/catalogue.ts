@@ -1,0 +1,25 @@
+import type { MapRules, TiledMap } from 'colenda';
+import { TILE } from './field.js';
+import citadel from './maps/citadel.tmx';
+import dunes from './maps/dunes.tmx';
+import harbour from './maps/harbour.tmx';
+import oldTown from './maps/old-town.tmx';
+import outpost from './maps/outpost.tmx';
+import river from './maps/river.tmx';
+import { stageOf } from './stage.js';
+
+const SHIPPED = [outpost, river, dunes, oldTown, harbour, citadel];
+
+export const mapRules: MapRules = {
+  tileSize: TILE,
+  check: (map) => void stageOf(map),
+};
+
+/** The player's own stages come first, to be seen at once. One with the name of a shipped stage replaces it. */
+export function catalogueOf(own: readonly TiledMap[]): TiledMap[] {
+  const changed = own.filter(
+    (map) =>
+      !SHIPPED.some((other) => other.name === map.name && JSON.stringify(other) === JSON.stringify(map)),
+  );
+  return [...changed, ...SHIPPED.filter((map) => !changed.some(({ name }) => name === map.name))];
+}

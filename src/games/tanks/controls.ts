@@ -1,0 +1,42 @@
+import { anyOf, type Button, button, type Context, type Direction, type Scene, stick } from 'colenda';
+import type { Order } from './tank.js';
+
+export const controls = {
+  move1: stick('Player 1 drives', 'tilt', 'arrows', 'gamepad1'),
+  fire1: button('Player 1 fires', 'KEY0', 'Space', 'Enter', 'gamepad1.south'),
+  move2: stick('Player 2 (or 1, alone) drives', 'wasd', 'gamepad2'),
+  fire2: button('Player 2 (or 1, alone) fires', 'KeyF', 'MouseLeft', 'gamepad2.south'),
+  flick: stick('Player 2 sets off', 'mouse'),
+  brake: button('Player 2 stops', 'MouseRight'),
+  pause: button('Pause', 'KEY1', 'KeyP', 'gamepad.start'),
+  restart: button('Restart, when paused', 'KEY2', 'KeyR', 'gamepad.north'),
+  menu: button('Menu', 'KEY3', 'Escape', 'gamepad.select'),
+};
+
+export type Game = Context<typeof controls>;
+export type GameScene = Scene<typeof controls>;
+
+export const confirmOf = ({ input }: Game): Button => anyOf(input.fire1, input.fire2);
+
+/** Turns the controls into an order for each player. One who plays alone may use either set of keys. */
+export class Seats {
+  /** A mouse soon runs out of desk, so a flick keeps the tank going until the next flick, or the right button. */
+  private cruise: Direction | null = null;
+
+  constructor(private readonly input: Game['input']) {}
+
+  stop(): void {
+    this.cruise = null;
+  }
+
+  read(players: number): Order[] {
+    const { move1, move2, fire1, fire2, flick, brake } = this.input;
+    if (players === 1)
+      return [{ direction: move2.direction ?? move1.direction, fire: fire1.held || fire2.held }];
+    this.cruise = move2.direction || brake.held ? null : (flick.direction ?? this.cruise);
+    return [
+      { direction: move1.direction, fire: fire1.held },
+      { direction: move2.direction ?? flick.direction ?? this.cruise, fire: fire2.held, brake: brake.held },
+    ];
+  }
+}

@@ -1,0 +1,46 @@
+import { COLUMNS, type Screen } from 'colenda';
+import { BASE_STRENGTH, type Battle } from './battle.js';
+import { blinks } from './looks.js';
+import {
+  ALARM,
+  CENTRED,
+  FRAME,
+  GOLD,
+  ICE,
+  MUTED,
+  NARROW,
+  NIGHT,
+  PLAYER_COLORS,
+  RIGHT,
+  WHITE,
+} from './palette.js';
+import { EAGLE } from './sheet.js';
+
+const ROW = 1;
+const PIPS = { column: 41, across: 10 };
+
+/** Left to right: player 1's lives, the score, the enemies to come, the base, and player 2's lives or the stage. */
+export function drawStatusLine(screen: Screen, battle: Battle, stageNumber: number, step: number): void {
+  const { team, waves, enemiesLeft, baseStrength, frozen } = battle;
+  const [first, second] = team.players;
+  screen.rect(0, 0, COLUMNS, 7, NIGHT);
+  screen.text(`♥${first.lives}`, 1, ROW, first.lives > 0 ? PLAYER_COLORS[0] : FRAME, NARROW);
+  if (second) screen.text(`♥${second.lives}`, 79, ROW, second.lives > 0 ? PLAYER_COLORS[1] : FRAME, RIGHT);
+  else screen.text(stageNumber < 10 ? `S${stageNumber}` : stageNumber, 79, ROW, MUTED, RIGHT);
+
+  if (waves.isGathering) {
+    screen.text(`WAVE ${waves.wave + 1}`, 34, ROW, blinks(step, 15) ? ALARM : WHITE, CENTRED);
+  } else {
+    screen.text(team.score, PIPS.column - 4, ROW, WHITE, RIGHT);
+    for (let n = 0; n < waves.total; n++) {
+      const color = n >= enemiesLeft ? FRAME : frozen > 0 ? ICE : ALARM;
+      screen.block(PIPS.column - 2 + 2 * (n % PIPS.across), ROW + 2 * Math.floor(n / PIPS.across), color);
+    }
+  }
+
+  screen.picture(EAGLE, 60, ROW);
+  for (let n = 0; n < BASE_STRENGTH; n++) {
+    const color = n >= baseStrength ? FRAME : baseStrength === 1 && blinks(step, 15) ? ALARM : GOLD;
+    screen.rect(67, ROW + 4 - 2 * n, 2, 1, color);
+  }
+}
