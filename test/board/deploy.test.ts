@@ -132,7 +132,7 @@ describe.skipIf(!CAN_BUNDLE || !SSHD)('colenda-run deploy', () => {
     writeFileSync(header, quartusHeader());
     sysroot.poke(0xff2001b0, 1);
     const { status, output } = await deploy(['pacman', '--sysroot', sysroot.path, '--profile', header]).ended;
-    expect([status, output.trimEnd().split('\n').at(-1)]).toEqual([1, expect.stringContaining('GPU')]);
+    expect([status, output]).toEqual([1, expect.stringMatching(/GPU[\s\S]*with status 1/)]);
     expect(readFileSync(remote('dist/hps_0.h'), 'utf8')).toBe(quartusHeader());
   });
 

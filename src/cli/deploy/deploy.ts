@@ -6,6 +6,7 @@ import { servePage } from '../../emulator/viewer/server.js';
 import { gatherContents, LAUNCHER } from '../bundle/contents.js';
 import { builtInNames } from '../games/built-in.js';
 import { type FoundGame, findGame } from '../games/find.js';
+import { notify } from '../notify.js';
 import type { SessionOptions } from '../options.js';
 import { openBrowser } from '../session/browser.js';
 import { withCleanUp } from '../session/clean-up.js';
@@ -42,7 +43,7 @@ export function deploy(destination: string, nameOrPath: string | undefined, comm
     // With "./" in front, no name is an option, and none is looked up in CDPATH.
     const folder = options.folder.startsWith('/')
       ? options.folder
-      : `./${options.folder.replace(/^[~.]\//, '')}`;
+      : `./${options.folder.replace(/^[~.](\/|$)/, '')}`;
     defer(() => ssh.close());
     await copyToBoard(ssh, folder, contents, scratch);
     if (!game) {
@@ -51,11 +52,13 @@ export function deploy(destination: string, nameOrPath: string | undefined, comm
     }
     console.log(`Starting ${game.name}. Ctrl-C stops it.`);
     const args = ['play', ...optionsForGame(command), '--port=0', '--no-open', '--', game.name];
-    process.exitCode = await startOnBoard(ssh, folder, args, async (remotePort) => {
+    const status = await startOnBoard(ssh, folder, args, async (remotePort) => {
       await ssh.forward(port, remotePort);
       if (options.open) void openBrowser(`http://127.0.0.1:${port}/`);
       return port;
     });
+    if (status !== 0) notify(`${game.name} ended on the board with status ${status}.`);
+    process.exitCode = status;
   });
 }
 
