@@ -3,6 +3,7 @@ import { isBuiltin } from 'node:module';
 import { resolve } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 import { packagePath } from '../../drivers/package-path.js';
+import { REQUIRE_BANNER } from '../games/compile.js';
 
 const DIST = packagePath('dist');
 const PC_ONLY =
@@ -57,9 +58,7 @@ export async function linkModules(modules: readonly string[]): Promise<Linked> {
   const { outputFiles, metafile } = await build({
     stdin: { contents: `export default { ${loaders.join(', ')} };`, resolveDir: DIST },
     absWorkingDir: DIST,
-    banner: {
-      js: "import { createRequire as colendaRequire } from 'node:module'; const require = colendaRequire(import.meta.url);",
-    },
+    banner: REQUIRE_BANNER,
     define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
     write: false,
     metafile: true,

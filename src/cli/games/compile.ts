@@ -7,6 +7,11 @@ import { ColendaError } from '../../drivers/errors.js';
 /** Gives the specifier by which compiled code reaches a file in `dist/`, such as `engine.js`. */
 export type Locate = (file: string) => string;
 
+/** For the CommonJS packages inside an ES module. */
+export const REQUIRE_BANNER = {
+  js: "import { createRequire as colendaRequire } from 'node:module'; const require = colendaRequire(import.meta.url);",
+};
+
 const EXPORTS: Readonly<Record<string, string>> = {
   colenda: 'engine.js',
   'colenda/drivers': 'drivers.js',
@@ -38,10 +43,7 @@ function buildOptions(entry: string, plugins: Plugin[]): BuildOptions {
     target: 'node20',
     sourcemap: 'inline',
     sourcesContent: false,
-    // For the CommonJS packages that a game may import.
-    banner: {
-      js: "import { createRequire as colendaRequire } from 'node:module'; const require = colendaRequire(import.meta.url);",
-    },
+    banner: REQUIRE_BANNER,
     logLevel: 'silent',
     plugins: [...plugins, artPlugin()],
   };
