@@ -30,8 +30,9 @@ export class Budget {
 
     this.checkedMs = keepsUp ? checkedMs : Math.max(checkedMs, length * instructionMs);
     this.entryMs = (lag + 1) * (keepsUp ? pushMs : instructionMs) + 2 * clockMs;
+    // An edge that falls while the clock is being read is seen that much late, here and when blanking was timed.
     this.proofMs = keepsUp
-      ? Math.max(4 * pushMs, Math.min(lag * pushMs, blankingMs / 4))
+      ? Math.max(4 * pushMs + 3 * clockMs, Math.min(lag * pushMs, blankingMs / 4))
       : Math.min((1.5 * lag + 4) * instructionMs, blankingMs / 2);
     const fastestMs = keepsUp ? busMs + lapsMs(TYPICAL_BATCH) : this.checkedMs;
     this.spareMs = blankingMs - this.entryMs - this.proofMs - fastestMs;

@@ -84,7 +84,7 @@ const kernels = fc.record({
   oversleepMs: often(0, 0.1, 2, 25),
 });
 const changes = fc.record(
-  { ...timing, fifoDepth: fc.constantFrom(4, 16), instructionMs: fc.constantFrom(0.00006, 0.002) },
+  { ...timing, fifoDepth: fc.constant(4), instructionMs: fc.constantFrom(0.00006, 0.002) },
   { requiredKeys: [] },
 );
 
@@ -158,6 +158,25 @@ describe('after flush the GPU holds exactly what was drawn', () => {
       expect([...rig.model.memory.blocks.subarray(0, 5)]).toEqual(Array(5).fill(step));
     }
     expect(rig.model.lost).toBeGreaterThan(0);
+  });
+
+  it.each([4, 16])('when a GPU with a FIFO of %i becomes a little slower than the bus', async (fifoDepth) => {
+    for (let instructionMs = 0.00115; instructionMs < 0.0025; instructionMs += 0.00005) {
+      const rig = gpuRig({ fifoDepth });
+      const gpu = await rig.openBlank();
+      rig.model.configure({ instructionMs });
+      gpu.setBlocks(new Uint16Array(4800).fill(510).fill(1, 0, 1000));
+      await gpu.flush();
+      expect(rig.model.memory.blocks.indexOf(510)).toBe(1000);
+    }
+  });
+
+  it('when it is always ready but slow, behind a deep FIFO', async () => {
+    const rig = gpuRig({ drains: 'always', fifoDepth: 128, instructionMs: 0.002 });
+    const gpu = await rig.openBlank();
+    gpu.setBlocks(new Uint16Array(4800).fill(510).fill(1, 0, 900));
+    await gpu.flush();
+    expect(rig.model.memory.blocks.lastIndexOf(1)).toBe(899);
   });
 
   it('when an earlier program left WRREG high and the FIFO full', async () => {

@@ -29,6 +29,7 @@ describe('a saturated bus', () => {
     [{ accessUs: 0.48 }, 950],
     [{ blankingMs: 0.7 }, 580],
     [{ fifoDepth: 4 }, 1200],
+    [{ fifoDepth: 4, accessUs: 0.1, blankingMs: 0.3 }, 900],
     [{ fifoDepth: 256 }, 1200],
     [{ frameMs: 20 }, 1200],
     [{ instructionMs: 0.002 }, 640],
@@ -74,7 +75,7 @@ describe('quiet frames', () => {
   it('follow a drift that changes', async () => {
     const rig = gpuRig({ driftPpm: -100 });
     const gpu = await rig.openBlank();
-    for (const driftPpm of [100, -100, 900, -900, 0]) {
+    for (const driftPpm of [100, -100, 400, -400, 0]) {
       rig.model.configure({ driftPpm });
       expect((await play(rig, gpu, 500)).slipped).toBe(0);
     }

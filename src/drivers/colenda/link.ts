@@ -18,7 +18,7 @@ export interface Delivery {
 
 const MAX_CAPACITY = 32_768;
 /** An interruption this short does not spoil the timing of an edge. */
-const EDGE_TOLERANCE_MS = 0.02;
+const EDGE_TOLERANCE_MS = 0.01;
 /** WRFULL is read before each instruction unless the list would then need more than this share of the time. */
 const CHECKED_SHARE = 0.75;
 /** On a bus this fast, CoLenda's 60 ns for each instruction are no longer far ahead of it. */
@@ -46,7 +46,7 @@ export class Link {
   private doublings = 0;
   private fruitlessFrames = 0;
   private failed = false;
-  /** When a polygon that may have been written in the last line of blanking will be on the monitor. */
+  /** When all that was sent will be on the monitor. A polygon in the last line of blanking is a frame late. */
   private shownAt = Number.NEGATIVE_INFINITY;
 
   private constructor(private readonly port: TimedPort) {}
@@ -115,7 +115,7 @@ export class Link {
       const budget = new Budget(port, list, burst, timing);
       const { spareMs, latestStartMs } = budget;
       let edge = beat.edgeAfter(Math.max(this.lastEdge + beat.frameMs / 2, port.restart() - latestStartMs));
-      const syncs = beat.isSyncDue(edge);
+      const syncs = beat.isSyncDue(edge) || budget.checkedMs > timing.blankingMs * CHECKED_SHARE;
 
       if (list.length === 0 && !syncs) {
         await this.sleepUntil(edge + beat.doubtAt(edge));
@@ -163,13 +163,17 @@ export class Link {
     const primedAt = port.time;
     if (primedAt > edge + timing.blankingMs) return { edge, since: start, isDraining: false };
 
-    port.waitForBlanking();
+    port.waitForBlanking(edge);
     // The FIFO of a slow GPU also fills and falls during blanking, but not for long.
     const wasClosed = timing.keepsUp || port.fullAt - primedAt >= 2 * timing.instructionMs;
-    const isSharp = wasClosed && port.time - port.fullAt <= port.fallSpanMs + EDGE_TOLERANCE_MS;
+    const isSharp = wasClosed && port.time - port.fullAt <= 2 * port.fallSpanMs + EDGE_TOLERANCE_MS;
     const isOverdue = wasClosed && port.fullAt > edge + doubtMs + timing.blankingMs;
     if ((isSharp && !beat.observe(port.fellAt)) || isOverdue) this.distrustCalibration();
-    return { edge: isSharp ? port.fellAt : edge, since: Math.max(start, port.fullAt), isDraining: true };
+    return {
+      edge: isSharp ? port.fellAt : edge,
+      since: Math.max(start, port.fullAt),
+      isDraining: !port.drainsSlowly,
+    };
   }
 
   private runTimed(
@@ -237,6 +241,8 @@ export class Link {
       this.distrustCalibration();
       burst.delivered = 0;
     }
+    // The depth of this FIFO is unknown, so only time shows that it has emptied.
+    if (list.length > 0) this.shownAt = port.time + FRAME_MS / 2;
     return this.finish(edge, burst);
   }
 

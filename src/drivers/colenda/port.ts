@@ -32,10 +32,11 @@ export class GpuPort {
     return (this.registers.read32(this.profile.wrfull) & 1) === 1;
   }
 
-  /** Reads WRFULL until it falls, at most `reads` times. */
-  staysFull(reads: number): boolean {
-    for (let read = 0; read < reads; read++) if (!this.isFull()) return false;
-    return true;
+  /** Reads WRFULL until it falls, at most `limit` times. Returns how often it was high. */
+  pollWhileFull(limit: number): number {
+    let reads = 0;
+    while (reads < limit && this.isFull()) reads++;
+    return reads;
   }
 
   /** Pushes from `start` towards `end` with no status reads, for about `accesses`. Returns where it stopped. */
@@ -58,11 +59,23 @@ export class GpuPort {
   fill(limit: number): number {
     let count = 0;
     for (; count < limit && !this.isFull(); count++) {
-      if (!this.holdsFiller) this.write(this.profile.dataA, FILLER);
-      this.holdsFiller = true;
+      this.selectFiller();
       this.pulse();
     }
     return count;
+  }
+
+  protected selectFiller(): void {
+    if (!this.holdsFiller) this.write(this.profile.dataA, FILLER);
+    this.holdsFiller = true;
+  }
+
+  /** Pushes what the ports hold, and reads WRFULL straight after the edge. It takes as long as any other push. */
+  protected pushFills(): boolean {
+    this.write(this.profile.wrreg, 1);
+    const full = this.isFull();
+    this.write(this.profile.wrreg, 0);
+    return full;
   }
 
   private push(dataA: number, dataB: number): void {

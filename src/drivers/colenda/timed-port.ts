@@ -13,6 +13,8 @@ const DOZE_MS = 0.15;
 /** How long WRFULL is polled between two readings of the clock. */
 const POLL_MS = 0.006;
 const MAX_POLLS = 256;
+/** Around an expected edge, it is polled this many times longer. */
+const LONG_POLL = 5;
 const MIN_ACCESS_MS = 1e-6;
 /** Fewer accesses than this say too little about the speed of the bus. */
 const MIN_SAMPLE = 32;
@@ -31,6 +33,10 @@ export class TimedPort extends GpuPort {
   time = 0;
   /** After a wait for room: WRFULL fell between this and `time`. */
   fullAt = 0;
+  /** When WRFULL fell, if nothing interrupted that wait. */
+  fellAt = 0;
+  /** After a wait that tested it: whether the GPU failed to make room again within the time of one push. */
+  drainsSlowly = false;
   private accessesAtLap = 0;
 
   constructor(
@@ -53,12 +59,7 @@ export class TimedPort extends GpuPort {
 
   /** How far `fullAt` lies before `time` when nothing interrupted the wait. */
   get fallSpanMs(): number {
-    return 2 * (this.polls * this.accessMs + this.clockMs);
-  }
-
-  /** When WRFULL fell, if nothing interrupted the wait. */
-  get fellAt(): number {
-    return this.time - this.clockMs;
+    return 2 * (this.polls * this.accessMs + this.clockMs) + this.pushMs;
   }
 
   measureAccess(): void {
@@ -89,23 +90,35 @@ export class TimedPort extends GpuPort {
     return this.time;
   }
 
-  /** Spins until WRFULL falls, and returns false when it is still high after `limitMs`. */
-  waitForRoom(limitMs: number): boolean {
-    const { polls } = this;
+  /**
+   * Spins until WRFULL falls, and returns false when it is still high after `limitMs`. Given the time at which it
+   * should fall, this also tests `drainsSlowly`, which needs the fall to come between two reads with no clock between.
+   */
+  waitForRoom(limitMs: number, expectedAt?: number): boolean {
+    const testsDrain = expectedAt !== undefined;
+    if (testsDrain) this.selectFiller();
+    const { polls, fallSpanMs } = this;
     const giveUpAt = this.time + limitMs;
     this.fullAt = Number.NEGATIVE_INFINITY;
     while (this.fullAt < giveUpAt) {
       const before = this.time;
-      const full = this.staysFull(polls);
+      const limit = testsDrain && Math.abs(expectedAt - before) < fallSpanMs ? LONG_POLL * polls : polls;
+      const reads = this.pollWhileFull(limit);
+      if (reads < limit) {
+        const tested = testsDrain && reads > 0;
+        this.drainsSlowly = tested && this.pushFills();
+        this.fellAt = this.restart() - this.clockMs - (tested ? this.pushMs : 0);
+        if (reads > 0) this.fullAt = before;
+        return true;
+      }
       this.restart();
-      if (!full) return true;
       this.fullAt = before;
     }
     return false;
   }
 
-  waitForBlanking(): void {
-    if (!this.waitForRoom(NEVER_DRAINS_MS)) throw new ColendaError(NEVER_DRAINS);
+  waitForBlanking(expectedAt?: number): void {
+    if (!this.waitForRoom(NEVER_DRAINS_MS, expectedAt)) throw new ColendaError(NEVER_DRAINS);
   }
 
   /** The same in short sleeps, which is less exact. A FIFO that has drained stays so, so no edge is missed. */
