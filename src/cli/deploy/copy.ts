@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { closeSync, fstatSync, openSync, symlinkSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { ColendaError } from '../../drivers/errors.js';
 import { type Contents, MARKER, RUNTIME, topLevelNames, writeFiles } from '../bundle/contents.js';
@@ -70,7 +70,7 @@ export async function copyToBoard(
   }
 }
 
-/** Returns the open archive. */
+/** Returns the archive open and already unlinked, so that a killed deploy leaves no megabytes behind. */
 async function pack(files: Files, runtime: string | undefined, scratch: string): Promise<number> {
   const [staging, archive] = [join(scratch, 'bundle'), join(scratch, 'bundle.tgz')];
   const names = topLevelNames(files);
@@ -80,7 +80,9 @@ async function pack(files: Files, runtime: string | undefined, scratch: string):
     names.push(RUNTIME);
   }
   await runTool('tar', ['-czhf', archive, ...names], `make room in ${scratch}`, staging);
-  return openSync(archive, 'r');
+  const descriptor = openSync(archive, 'r');
+  for (const path of [staging, archive]) rmSync(path, { recursive: true });
+  return descriptor;
 }
 
 function fingerprint(runtime: string): { id: string; bytes: number } {
