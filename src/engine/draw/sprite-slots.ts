@@ -35,7 +35,8 @@ export class SpriteSlots {
   /** Adds a tile to the frame, unless there is no room or it would take more than `budget` instructions. */
   hold(tile: Tile, budget = Number.POSITIVE_INFINITY): boolean {
     if (this.touch(tile)) return true;
-    const slot = this.chooseSlot(tile);
+    // A blend that is needed now may overwrite its likeness. Preloading can wait for a quieter frame.
+    const slot = this.chooseSlot(tile, tile.fleeting && budget < SPRITE_PIXELS);
     if (slot === NONE || this.cost(tile, slot) > budget) return false;
     this.store(tile, slot);
     return true;
