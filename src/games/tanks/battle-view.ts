@@ -1,6 +1,5 @@
 import {
   BLOCK_SIZE,
-  type Color,
   overlaps,
   type Point,
   type Rect,
@@ -11,10 +10,10 @@ import {
   type TiledMap,
 } from 'colenda';
 import { type Battle, BLAST, type Happening } from './battle.js';
-import { centreOf, squareAt, TILE, TILE_BLOCKS } from './field.js';
+import { squareAt, TILE, TILE_BLOCKS } from './field.js';
 import { blinks, Looks } from './looks.js';
-import { ALARM, GOLD, ICE, WHITE } from './palette.js';
-import { EXPLOSION, FIREBALL, MISSILE_ART, POINTS_ART, POWER_UP_ART, RUIN, TWINKLE } from './sheet.js';
+import { ALARM, FRAME, GOLD, ICE, WHITE } from './palette.js';
+import { EXPLOSION, FIREBALL, MISSILE_ART, POINTS_ART, POWER_UP_ART, TWINKLE } from './sheet.js';
 import { drawStatusLine } from './status-line.js';
 import { TerrainView } from './terrain-view.js';
 
@@ -72,12 +71,10 @@ export class BattleView {
 
   draw(screen: Screen): void {
     const { battle, step } = this;
-    const { fortified } = battle;
-    this.terrain.draw(
-      screen,
-      step * STEP_MS,
-      fortified > LAST_WARNING || (fortified > 0 && blinks(step, 12)),
-    );
+    const { fortified, alarm, baseStrength } = battle;
+    this.terrain.draw(screen, step * STEP_MS, alarm > 0 && blinks(alarm, 15) ? ALARM : FRAME);
+    if (fortified > LAST_WARNING || (fortified > 0 && blinks(step, 12))) this.terrain.drawRamparts(screen);
+    if (baseStrength === 0) this.terrain.drawRuin(screen, Number(blinks(step, 8)));
     this.drawFires(screen);
     drawStatusLine(screen, battle, this.stageNumber, step);
     this.drawEffects(screen);
@@ -95,21 +92,10 @@ export class BattleView {
   }
 
   private drawFires(screen: Screen): void {
-    const { field, arrivals, baseStrength } = this.battle;
+    const { field, arrivals } = this.battle;
     for (const { tile } of arrivals) {
       const { x, y } = field.centreOf(tile);
       screen.picture(TWINKLE, this.column(x) - 1, this.row(y) - 1, { frame: this.step / 4 });
-    }
-    for (const tile of baseStrength === 0 ? field.baseTiles : []) {
-      const corner = field.centreOf(field.baseTiles[0]);
-      const { x, y } = field.centreOf(tile);
-      const flames = RUIN.frames[Number(blinks(this.step, 8))];
-      for (let n = 0; n < TILE_BLOCKS ** 2; n++) {
-        const [dx, dy] = [n % TILE_BLOCKS, Math.floor(n / TILE_BLOCKS)];
-        const u = (Math.abs(x - corner.x) / BLOCK_SIZE + dx) % RUIN.width;
-        const v = ((y - corner.y) / BLOCK_SIZE + dy) % RUIN.height;
-        screen.block(this.column(x) - 1 + dx, this.row(y) - 1 + dy, flames[v * RUIN.width + u]);
-      }
     }
     for (const { x, y, step, burns } of this.marks) {
       const frame = (this.step - step) / FIREBALL_FRAME;
@@ -151,17 +137,15 @@ export class BattleView {
     const { missiles, tanks } = this.battle;
     for (const missile of missiles) {
       const hides = (other: Rect): boolean => other !== missile && overlaps(boxOf(other), missile);
-      if (tanks.some(hides) || missiles.some(hides))
-        this.drawGlow(screen, centreOf(missile), missile.owner.isPlayer ? WHITE : ALARM);
+      if (tanks.some(hides) || missiles.some(hides)) {
+        const glow = missile.owner.isPlayer ? WHITE : ALARM;
+        screen.block(this.column(missile.middle('x')), this.row(missile.middle('y')), glow);
+      }
       const rotate = rotation('up', missile.facing);
       screen.sprite(MISSILE_ART[missile.name], this.origin.x + missile.x, this.origin.y + missile.y, {
         rotate,
       });
     }
-  }
-
-  private drawGlow(screen: Screen, { x, y }: Point, color: Color): void {
-    screen.block(this.column(x), this.row(y), color);
   }
 
   /** A sprite's spare pixels lie to its right and below it, so of two tanks that touch, that one goes in front. */

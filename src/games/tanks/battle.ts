@@ -6,7 +6,7 @@ import { Missile } from './missile.js';
 import { Route } from './route.js';
 import type { Stage } from './stage.js';
 import { type Order, Tank } from './tank.js';
-import { MAX_LIVES, type Player, type Team } from './team.js';
+import { gainLife, type Player, type Team } from './team.js';
 import { Waves } from './waves.js';
 
 export const BASE_STRENGTH = 3;
@@ -17,7 +17,8 @@ const POINTS = { powerUp: 500, baseStrength: 500 };
 /** How long things last, in steps. */
 const STEPS = {
   playerReload: 16,
-  enemyReload: 50,
+  enemyReload: 70,
+  alarm: 150,
   arrival: 45,
   respawn: 90,
   arrivalShield: 180,
@@ -78,7 +79,8 @@ export class Battle {
   arrivals: Arrival[] = [];
   powerUp?: PowerUp;
   baseStrength = BASE_STRENGTH;
-  /** Steps left of the clock and of the shovel. */
+  /** Steps left of the clock, of the shovel, and of the alarm, which keeps a base that was just hit from harm. */
+  alarm = 0;
   frozen = 0;
   fortified = 0;
   /** Once it is decided, nothing more is harmed. */
@@ -95,11 +97,7 @@ export class Battle {
     this.field = new Field(stage);
     this.reach = new Route(this.field);
     this.waves = new Waves(stage.waves, MOST_ENEMIES[team.players.length - 1]);
-    for (const player of team.players) {
-      // A partner who ran out of lives is back for the next stage.
-      player.lives = Math.max(1, player.lives);
-      this.sendPlayer(player, 1);
-    }
+    for (const player of team.players) this.sendPlayer(player, 1);
   }
 
   /** Enemies on the field, or arriving. */
@@ -127,7 +125,7 @@ export class Battle {
     for (const blast of this.blasts) blast.age++;
     while (this.blasts[0]?.age >= BLAST.frames * BLAST.stepsEach) this.blasts.shift();
     if (!this.outcome) this.reinforce();
-    this.runDownPowerUps();
+    this.countDown();
     for (const tank of this.tanks) this.command(tank, orders);
     this.pickUp();
     for (const missile of this.missiles) {
@@ -142,6 +140,7 @@ export class Battle {
     if (this.team.players.every(({ lives }) => lives === 0)) return 'wipedOut';
     if (this.enemiesLeft > 0) return undefined;
     this.team.earn(this.baseBonus);
+    this.team.players.forEach(gainLife);
     return 'cleared';
   }
 
@@ -208,8 +207,7 @@ export class Battle {
 
   private fire(tank: Tank): void {
     if (this.outcome || tank.armour === 0 || tank.reload > 0) return;
-    if (this.missiles.some(({ owner }) => owner.name === tank.name && (owner === tank || tank.isPlayer)))
-      return;
+    if (this.missiles.some(({ owner }) => owner === tank)) return;
     const missile = new Missile(tank);
     tank.reload = tank.isPlayer ? STEPS.playerReload : STEPS.enemyReload;
     this.missiles.push(missile);
@@ -236,8 +234,9 @@ export class Battle {
   private strike(missile: Missile): void {
     const ground = missile.strike(this.field);
     const { isPlayer } = missile.owner;
-    if (ground === Ground.base && !isPlayer && this.baseStrength > 0) {
+    if (ground === Ground.base && !isPlayer && this.alarm === 0) {
       this.baseStrength--;
+      this.alarm = STEPS.alarm;
       this.listener('baseHit', missile.tip);
     } else if (ground === Ground.steel || ground === Ground.rampart) {
       this.listener('steel');
@@ -318,11 +317,12 @@ export class Battle {
         this.buildWall(Ground.rampart);
         break;
       case 'heart':
-        player.lives = Math.min(MAX_LIVES, player.lives + 1);
+        gainLife(player);
     }
   }
 
-  private runDownPowerUps(): void {
+  private countDown(): void {
+    if (this.alarm > 0) this.alarm--;
     if (this.frozen > 0) this.frozen--;
     if (this.fortified > 0 && --this.fortified === 0) this.buildWall(Ground.brick);
     if (this.powerUp && --this.powerUp.stepsLeft === 0) this.powerUp = undefined;

@@ -21,7 +21,7 @@ const TEMPERS: Readonly<Record<EnemyName, Temper>> = {
 
 const SIGHT = 9 * TILE;
 /** Steps between having a target and firing, which is the player's chance to shoot first. */
-const AIM_STEPS = 24;
+const AIM_STEPS = 30;
 const STRAY_SHOT_ODDS = 1 / 150;
 /** Steps for which it pushes against something before it tries another way. Bricks give way, so they get longer. */
 const PATIENCE = { wall: 150, other: 20 };
@@ -54,7 +54,6 @@ export class Crew {
     this.stuck = tank.mileage === this.mileage ? this.stuck + 1 : 0;
     this.mileage = tank.mileage;
     const tile = tank.tileOn(field);
-    const ahead = firstObstacle(field, tank, this.heading, SIGHT);
     const atWall =
       this.stuck > 0 && field.costs[field.beside(tile, this.heading)] + field.costs[tile] > 2 * OPEN_COST;
     const offCentre = Math.abs((tank.middle(axisOf(this.heading)) % TILE) - TILE / 2);
@@ -69,7 +68,8 @@ export class Crew {
     const seesPlayer = tanks.some(
       (other) => other.isPlayer && hasClearShot(field, tank, this.heading, other, SIGHT),
     );
-    this.aiming = seesPlayer || atWall || ahead === Ground.base ? this.aiming + 1 : 0;
+    const seesBase = firstObstacle(field, tank, this.heading, SIGHT) === Ground.base;
+    this.aiming = seesPlayer || atWall || seesBase ? this.aiming + 1 : 0;
     const fire = this.aiming > AIM_STEPS || random.chance(STRAY_SHOT_ODDS);
     return { direction: this.heading, fire };
   }

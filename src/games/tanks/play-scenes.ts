@@ -151,7 +151,7 @@ function tallyScene(game: Game, { kills, baseBonus }: Battle, next: () => void):
         screen.text(kills[name] * TANKS[name].points, 66, row, color, RIGHT);
       });
       if (shown < ENEMIES.length + 1) return;
-      screen.picture(EAGLE, 14, 49);
+      screen.picture(EAGLE, 14, 50);
       screen.text('BASE', 22, 50, GOLD, NARROW);
       screen.text(baseBonus, 66, 50, GOLD, RIGHT);
     },

@@ -2,7 +2,7 @@ import { type Art, cut, recolor, rgb } from 'colenda';
 import { BLAST } from './battle.js';
 import { ENEMIES, MISSILES, type MissileName, PLAYERS, POWER_UPS, TANKS } from './kinds.js';
 import sheet from './maps/sheet.png?picture';
-import { ALARM, ICE, NIGHT } from './palette.js';
+import { ALARM, NIGHT, WHITE } from './palette.js';
 
 // All of the game's art. The sheet's top rows are the maps' tileset, and whatever turns is drawn facing up.
 
@@ -17,9 +17,9 @@ function byName<Name extends string, T>(names: readonly Name[], make: (name: Nam
 
 /** A heavy tank's green, and what it fades to with each hit. */
 const PAINT = [
-  [rgb(5, 7, 4), rgb(3, 6, 2), rgb(2, 4, 1), rgb(1, 3, 0)],
-  [rgb(7, 7, 5), rgb(5, 5, 2), rgb(4, 4, 1), rgb(2, 2, 0)],
-  [rgb(7, 4, 4), rgb(6, 2, 2), rgb(4, 1, 1), rgb(2, 0, 0)],
+  [rgb(6, 7, 5), rgb(4, 7, 3), rgb(3, 5, 2), rgb(1, 3, 0)],
+  [rgb(7, 7, 6), rgb(6, 6, 3), rgb(4, 4, 2), rgb(2, 2, 0)],
+  [rgb(6, 5, 5), rgb(5, 3, 3), rgb(4, 2, 2), rgb(2, 0, 0)],
 ];
 
 /** For each tank and each number of hits taken, its two frames of track: plain, and with a lit outline. */
@@ -32,7 +32,7 @@ export const TANK_ART = byName([...PLAYERS, ...ENEMIES], (name, n) => {
       art,
       PAINT[0].map((color, shade) => [color, paint[shade]]),
     );
-    return { plain, lit: recolor(plain, [[NIGHT, n < PLAYERS.length ? ICE : ALARM]]) };
+    return { plain, lit: recolor(plain, [[NIGHT, n < PLAYERS.length ? WHITE : ALARM]]) };
   });
 });
 
@@ -49,7 +49,7 @@ export const FIREBALL = part(0, 132, 7, 7, 5);
 export const TWINKLE = part(40, 132, 3, 3, 4);
 export const RUIN = part(56, 132, 6, 6, 2);
 export const RAMPART = part(72, 132, 3);
-export const EAGLE = part(80, 132, 6);
+export const EAGLE = part(80, 132, 5);
 export const LOGO = part(0, 144, 69, 15);
 /** Player 1, player 2 and an enemy. */
 export const PROFILES = [80, 104, 128].map((x) => part(x, 144, 21, 10));

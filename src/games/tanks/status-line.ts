@@ -41,6 +41,6 @@ export function drawStatusLine(screen: Screen, battle: Battle, stageNumber: numb
   screen.picture(EAGLE, 60, ROW);
   for (let n = 0; n < BASE_STRENGTH; n++) {
     const color = n >= baseStrength ? FRAME : baseStrength === 1 && blinks(step, 15) ? ALARM : GOLD;
-    screen.rect(67, ROW + 4 - 2 * n, 2, 1, color);
+    screen.rect(66, ROW + 4 - 2 * n, 2, 1, color);
   }
 }

@@ -1,7 +1,7 @@
 import { PLAYERS, type PlayerName } from './kinds.js';
 
 const FIRST_LIVES = 3;
-export const MAX_LIVES = 9;
+const MAX_LIVES = 9;
 /** What the six HEX digits can show. */
 const MAX_SCORE = 999_999;
 
@@ -10,6 +10,10 @@ export interface Player {
   /** With the tank that is on the field. */
   lives: number;
   stars: number;
+}
+
+export function gainLife(player: Player): void {
+  player.lives = Math.min(MAX_LIVES, player.lives + 1);
 }
 
 /** What the players carry from stage to stage. They share one score. */

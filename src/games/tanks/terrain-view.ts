@@ -1,7 +1,18 @@
-import { BLOCK_SIZE, type Cell, type Rect, type Screen, splitTiles, type TiledMap, TileMap } from 'colenda';
-import { type Field, Ground, TILE_BLOCKS } from './field.js';
-import { FRAME, NIGHT } from './palette.js';
-import { RAMPART } from './sheet.js';
+import {
+  BLOCK_SIZE,
+  type Cell,
+  type Color,
+  type Rect,
+  type Screen,
+  someCell,
+  splitTiles,
+  type TiledMap,
+  TileMap,
+  wrap,
+} from 'colenda';
+import { type Field, Ground, squareAt, TILE, TILE_BLOCKS } from './field.js';
+import { NIGHT } from './palette.js';
+import { RAMPART, RUIN } from './sheet.js';
 import { groundOf, isStart, MAX_COLUMNS, MAX_ROWS } from './stage.js';
 
 /** The room for a stage under the status line, in blocks. */
@@ -31,15 +42,32 @@ export class TerrainView {
     field.onChange = (column, row) => this.follow(column, row);
   }
 
-  draw(screen: Screen, time: number, showRamparts: boolean): void {
-    const { area, field } = this;
+  draw(screen: Screen, time: number, frame: Color): void {
+    const { area } = this;
     screen.background(this.source.background ?? NIGHT);
-    screen.outline(area.x - 1, area.y - 1, area.width + 2, area.height + 2, FRAME);
+    screen.outline(area.x - 1, area.y - 1, area.width + 2, area.height + 2, frame);
     this.map.draw(screen, { area, time });
-    if (!showRamparts) return;
+  }
+
+  drawRamparts(screen: Screen): void {
+    const { area, field } = this;
     for (const { x, y } of field.baseWall) {
       const color = RAMPART.frames[0][(y % TILE_BLOCKS) * TILE_BLOCKS + (x % TILE_BLOCKS)];
       if (field.at(x, y) === Ground.rampart) screen.block(area.x + x, area.y + y, color);
+    }
+  }
+
+  drawRuin(screen: Screen, frame: number): void {
+    const { area, field } = this;
+    const corner = field.centreOf(field.baseTiles[0]);
+    for (const tile of field.baseTiles) {
+      const { x, y } = field.centreOf(tile);
+      someCell(field, squareAt({ x, y }, TILE), (column, row) => {
+        const u = wrap(column + 1 - Math.floor(corner.x / BLOCK_SIZE), RUIN.width);
+        const v = wrap(row + 1 - Math.floor(corner.y / BLOCK_SIZE), RUIN.height);
+        screen.block(area.x + column, area.y + row, RUIN.frames[frame][v * RUIN.width + u]);
+        return false;
+      });
     }
   }
 
