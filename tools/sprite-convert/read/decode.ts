@@ -1,10 +1,11 @@
 import type { Metadata, SharpOptions } from 'sharp';
 import { ColendaError, messageOf } from '../../../src/drivers/errors.js';
 import { type Animation, type Image, type Size, sameSize, sizeText } from '../image.js';
-import { checkFrameCount, checkPixelCount, LIMITS } from '../limits.js';
+import { checkFrameCount, checkPixelCount, LIMITS, MEGA } from '../limits.js';
 import { loadSharp } from '../packages.js';
 import { readBytes } from './file.js';
 import { isWholeGif } from './gif.js';
+import { countFrames, decodeAnimatedPng } from './png.js';
 
 /** How files start that students bring and sharp cannot read, with what to do about each. */
 const UNSUPPORTED: readonly (readonly [RegExp, string])[] = [
@@ -37,7 +38,22 @@ async function readHeader(bytes: Buffer, page = 0): Promise<Metadata> {
   }
 }
 
-async function readPixels(bytes: Buffer, header: Metadata, options: SharpOptions): Promise<Image> {
+/** Larger pictures wait for each other, so that a folder of them needs little more memory than one. */
+const SMALL_PIXELS = 16 * MEGA;
+let largeDecoded: Promise<unknown> = Promise.resolve();
+
+function readPixels(bytes: Buffer, header: Metadata, options: SharpOptions): Promise<Image> {
+  const decode = (): Promise<Image> => runPipeline(bytes, header, options);
+  if (header.width * header.height * (header.pages ?? 1) <= SMALL_PIXELS) return decode();
+  const image = largeDecoded.then(decode);
+  largeDecoded = image.then(
+    () => {},
+    () => {},
+  );
+  return image;
+}
+
+async function runPipeline(bytes: Buffer, header: Metadata, options: SharpOptions): Promise<Image> {
   try {
     const pipeline = loadSharp()(bytes, options).ensureAlpha().raw();
     // Left alone, sharp takes 16-bit colour that has a profile through Display P3.
@@ -56,6 +72,7 @@ export async function decodeFrames(bytes: Buffer): Promise<Animation> {
   checkFrameCount(pages);
   checkPixelCount(header, pages);
   if (format === 'gif' && !isWholeGif(bytes)) throw new ColendaError(DAMAGED);
+  if (format === 'png') return decodePng(bytes, header);
   if (pages > 1 && format === 'tiff') return { frames: await decodePages(bytes, header, pages) };
   if (pages === 1 || !delay) return { frames: [await readPixels(bytes, header, { autoOrient: true })] };
 
@@ -67,6 +84,18 @@ export async function decodeFrames(bytes: Buffer): Promise<Animation> {
     data: data.subarray(page * length, (page + 1) * length),
   }));
   return { frames, durations: delay };
+}
+
+async function decodePng(bytes: Buffer, header: Metadata): Promise<Animation> {
+  try {
+    const count = countFrames(bytes);
+    if (count < 2) return { frames: [await readPixels(bytes, header, { autoOrient: true })] };
+    checkFrameCount(count);
+    checkPixelCount(header, count);
+    return await decodeAnimatedPng(bytes, header, (still) => readPixels(still, header, {}));
+  } catch (error) {
+    throw error instanceof ColendaError ? error : explain(bytes, error);
+  }
 }
 
 /** Pages of another size than the first are thumbnails, not frames. */

@@ -4,10 +4,11 @@ import { ColendaError } from '../../../src/drivers/errors.js';
 import { gather, type Image, type Size } from '../image.js';
 import { quantise } from '../quantise.js';
 import { decodeFrames } from '../read/decode.js';
+import { chunksOf } from '../read/png.js';
 import { reduce } from '../shape/reduce.js';
 import type { Budget } from './limits.js';
 
-const PNG_HEADER = { signature: 'PNG', width: 16, height: 20, interlaced: 28, length: 33, firstChunk: 8 };
+const PNG_HEADER = { signature: 'PNG', width: 16, height: 20, interlaced: 28, length: 33 };
 const MAX_BYTES_PER_PIXEL = 9;
 
 /** PNG goes through pngjs, because `--maps` also runs on the board, where there is no sharp. */
@@ -20,28 +21,15 @@ export async function decodeImage(bytes: Buffer, budget: Budget): Promise<Image>
   const pixels = bytes.readUInt32BE(PNG_HEADER.width) * bytes.readUInt32BE(PNG_HEADER.height);
   budget.spend('pixels', pixels);
   try {
-    const { data, end } = chunksOf(bytes);
+    const chunks = [...chunksOf(bytes)];
+    const data = Buffer.concat(chunks.flatMap((chunk) => (chunk.type === 'IDAT' ? chunk.data : [])));
     // pngjs puts no bound on what an interlaced image inflates to.
     if (bytes[PNG_HEADER.interlaced]) inflateSync(data, { maxOutputLength: pixels * MAX_BYTES_PER_PIXEL });
-    const png = PNG.sync.read(bytes.subarray(0, end));
+    const png = PNG.sync.read(bytes.subarray(0, chunks.at(-1)?.end));
     return { width: png.width, height: png.height, data: new Uint8Array(png.data) };
   } catch (error) {
     throw new ColendaError('is truncated or damaged: copy or export it again.', { cause: error });
   }
-}
-
-/** A PNG's compressed pixels, and where the file ends: some editors leave bytes after that. */
-function chunksOf(bytes: Buffer): { data: Buffer; end: number } {
-  const parts: Buffer[] = [];
-  let end = PNG_HEADER.firstChunk;
-  for (let type = ''; type !== 'IEND'; ) {
-    const length = bytes.readUInt32BE(end);
-    type = bytes.toString('latin1', end + 4, end + 8);
-    if ((type === 'IHDR') !== (end === PNG_HEADER.firstChunk)) throw new Error('The header is out of place');
-    if (type === 'IDAT') parts.push(bytes.subarray(end + 8, end + 8 + length));
-    end += length + 12;
-  }
-  return { data: Buffer.concat(parts), end };
 }
 
 /** The colours of an image at `size`. Each is the mean of what it covers, or the nearest pixel when enlarging. */
