@@ -70,7 +70,11 @@ describe('enlarged pixel art', () => {
 
   it.each([2, 4, 5, 10])('stays 20 x 20 when it is drawn in squares of %i', (square) => {
     const art = enlarge(speckled(20 / square, 20 / square), square);
-    for (const factor of [2, 3.5, 65]) expectBack(enlarge(art, factor), art);
+    for (const factor of [2, 3.35, 65]) expectBack(enlarge(art, factor), art);
+  });
+
+  it('is 10 x 10 when only that size gives a whole factor', () => {
+    for (const factor of [3, 7, 65]) expectBack(enlarge(speckled(10, 10), factor), speckled(10, 10));
   });
 
   it.each([

@@ -57,9 +57,12 @@ function chooseGrid(edges: Edges, { box, smaller, doubtful }: Search): Grid | un
   if (!smaller || !best) return full;
   if (doubtful) return isBeyondDoubt(best, box) ? best : undefined;
   if (!full) return isArt(best) ? best : undefined;
-  // Art with large flat areas also fits a grid that is two or more times as coarse, and keeps its size.
+  // Art with large flat areas also fits a grid that is two or more times as coarse, so only the factor can tell.
   const isCoarser = full.width % best.width === 0 && full.height % best.height === 0;
-  return !isCoarser && isArt(best) && scoreOf(best) > scoreOf(full) + FULL_SIZE_BONUS ? best : full;
+  const isLikelier = isCoarser
+    ? best.whole && !full.whole && detailOf(best) >= 3 / 4
+    : scoreOf(best) > scoreOf(full) + FULL_SIZE_BONUS;
+  return isLikelier && isArt(best) ? best : full;
 }
 
 /** As opposed to a plain shape, which many grids fit. */
