@@ -36,7 +36,8 @@ function parseXml(text: string): Element | undefined {
   };
   parser.onclosetag = () => open.pop();
   parser.ontext = parser.oncdata = (part) => {
-    open[open.length - 1].text += part;
+    const element = open[open.length - 1];
+    if (!element.gids) element.text += part;
   };
   parser.onerror = (error) => {
     const cause = messageOf(error).split('\n')[0];
