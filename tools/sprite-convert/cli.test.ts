@@ -33,6 +33,13 @@ describe('colenda-sprite', () => {
     expect(JSON.parse(stdout)).toEqual({ sprites: [{ name: 'ship', pixels: colorsOf(20, 20, speckle) }] });
   });
 
+  it('says when a trace has more sprites than the GPU can show', async () => {
+    const dots = (count) => png(paint(20 * count, 20, (_, y) => shown(y === 9 ? 7 : 510)));
+    const at = folderWith({ '31.png': await dots(31), '32.png': await dots(32) });
+    expect(sprite(at, '31.png', '-o', 'a.trace').stderr).toBe('');
+    expect(sprite(at, '32.png', '-o', 'a.trace').stderr).toMatch(/loads all 32 sprites.* only 31 at once/);
+  });
+
   it('takes the art in a folder in natural order, and not its own output', () => {
     const at = folderWith({
       'walk10.png': SHIP,

@@ -2,7 +2,7 @@ import { ColendaError } from '../../src/drivers/errors.js';
 import { artExpression } from './art-module.js';
 import { type ConvertOptions, convertFile } from './convert.js';
 import { sizeText } from './image.js';
-import { ART_EXTENSIONS } from './read/extensions.js';
+import { ART_EXTENSIONS, UNREADABLE_EXTENSIONS } from './read/extensions.js';
 import { AmbiguousSizeError } from './shape/fit.js';
 
 export interface Loader {
@@ -41,7 +41,9 @@ const mapLoader: Loader = {
 
 /** What a game can import besides code. The first match wins, and types/ declares the same names. */
 export const LOADERS: readonly Loader[] = [
-  artLoader(new RegExp(`\\.(${ART_EXTENSIONS})$|\\?sprite$`), { as: 'sprite' }),
+  artLoader(new RegExp(`\\.(${ART_EXTENSIONS}|${UNREADABLE_EXTENSIONS}|ase|aseprite)$|\\?sprite$`), {
+    as: 'sprite',
+  }),
   artLoader(/\?fit$/, { as: 'sprite', fit: true }),
   artLoader(/\?picture$/, { as: 'picture' }),
   artLoader(/\?background$/, { as: 'background' }),

@@ -1,5 +1,6 @@
-import { build } from 'esbuild';
-import { expect, it } from 'vitest';
+import { writeFileSync } from 'node:fs';
+import { build, context } from 'esbuild';
+import { expect, it, onTestFinished } from 'vitest';
 import { colorsOf, folderWith, png, speckle, speckled } from '../../test/support/images.js';
 import { artPlugin, convertFile, viteArtPlugin } from './index.js';
 
@@ -56,4 +57,24 @@ it("has a sheet's image watched too", async () => {
   const watched = [];
   await viteArtPlugin().load.call({ addWatchFile: (path) => watched.push(path) }, at('hero.json?sprite'));
   expect(watched).toEqual([at('hero.json'), at('wide.png')]);
+});
+
+it('says how to save a picture that cannot be imported', async () => {
+  await expect(bundle(folderWith({ 'a.bmp': 'BM and so on' }), 'a.bmp')).rejects.toThrow('save it as PNG');
+});
+
+it('converts a sheet again in a rebuild once its image has changed', async () => {
+  const at = folderWith(FILES);
+  const builder = await context({
+    stdin: { contents: "export { default } from './hero.json?sprite';", resolveDir: at() },
+    bundle: true,
+    write: false,
+    format: 'esm',
+    plugins: [artPlugin()],
+  });
+  onTestFinished(() => builder.dispose());
+  const rebuild = async () => [...(await evaluate((await builder.rebuild()).outputFiles[0].text)).frames[0]];
+  expect(await rebuild()).toEqual(await rebuild());
+  writeFileSync(at('wide.png'), await png(speckled(20, 20, 5)));
+  expect(await rebuild()).toEqual(colorsOf(20, 20, (x, y) => speckle(x, y, 5)));
 });

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
-import type { Plugin } from 'esbuild';
+import type { OnLoadResult, Plugin } from 'esbuild';
 import { messageOf } from '../../src/drivers/errors.js';
 import { LOADERS } from './loaders.js';
+import { Stamps } from './stamps.js';
 
 const QUERY = /\?[^?/\\.]*$/;
 
@@ -14,14 +15,21 @@ export function artPlugin(): Plugin {
   return {
     name: 'colenda-art',
     setup(build) {
+      // A rebuild converts only what has been saved since the last one.
+      const converted = new Map<string, { read: Stamps; result: OnLoadResult }>();
       // esbuild resolves the path, and hands over the query as `suffix`, where a filter cannot see it.
       build.onLoad({ filter: /./, namespace: 'file' }, async ({ path, suffix }) => {
-        const watchFiles: string[] = [];
+        const known = converted.get(path + suffix);
+        if (known && !known.read.hasChanged()) return known.result;
+        const read = new Stamps();
         try {
-          const contents = await loadAsset(path + suffix, (file) => watchFiles.push(file));
-          return contents === undefined ? undefined : { contents, loader: 'js', watchFiles };
+          const contents = await loadAsset(path + suffix, read.note);
+          if (contents === undefined) return undefined;
+          const result: OnLoadResult = { contents, loader: 'js', watchFiles: read.paths };
+          converted.set(path + suffix, { read, result });
+          return result;
         } catch (error) {
-          return { errors: [{ text: messageOf(error) }], watchFiles };
+          return { errors: [{ text: messageOf(error) }], watchFiles: read.paths };
         }
       });
     },

@@ -1,20 +1,11 @@
-import { readdirSync, type Stats, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ColendaError } from '../../../src/drivers/errors.js';
-import { ART_EXTENSIONS } from '../read/extensions.js';
+import { ART_EXTENSIONS, UNREADABLE_EXTENSIONS } from '../read/extensions.js';
 import { naming } from '../read/file.js';
+import { statOf } from '../stamps.js';
 
-/** Pictures that cannot be read are listed too, so that they are reported and not silently left out. */
-const CANDIDATE = new RegExp(`\\.(${ART_EXTENSIONS}|json|bmp|heic)$`, 'i');
-
-/** What is wrong with a path that cannot be examined is said when it is read. */
-export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
-}
+const CANDIDATE = new RegExp(`\\.(${ART_EXTENSIONS}|${UNREADABLE_EXTENSIONS}|json)$`, 'i');
 
 /** The same for every path that leads to one file, through links or in another letter case. */
 export function identityOf(path: string): string {

@@ -3,7 +3,8 @@ import { dirname } from 'node:path';
 import { replaceFile } from '../../../src/board/replace-file.js';
 import { ColendaError } from '../../../src/drivers/errors.js';
 import { naming } from '../read/file.js';
-import { identityOf, statOf } from './inputs.js';
+import { statOf } from '../stamps.js';
+import { identityOf } from './inputs.js';
 
 /** Finds out before anything is written whether everything can be, and that no source would be lost. */
 export async function checkOutputs(outputs: readonly string[], sources: readonly string[]): Promise<void> {

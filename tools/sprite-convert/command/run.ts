@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { SPRITE_REGISTERS } from '../../../src/drivers/colenda/geometry.js';
 import type { Art } from '../../../src/engine/art.js';
 import { printable, reportError } from '../command-errors.js';
 import { type ConvertOptions, convertFile } from '../convert.js';
@@ -62,14 +63,19 @@ async function convertAll(
   return outcomes;
 }
 
-function show(arts: readonly Art[], { output, options, watch }: Job): void {
+function show(arts: readonly Art[], { output, format, options, watch }: Job): void {
   const { stderr, env } = process;
   if (stderr.isTTY && !env.NO_COLOR) {
     // Terminals seldom say that they have true colour, and hardly any but this one lacks it.
     const trueColor = env.TERM_PROGRAM !== 'Apple_Terminal';
     stderr.write(previewText(arts, { columns: stderr.columns || 80, trueColor }));
   }
-  if (output === undefined || !(stderr.isTTY || watch)) return;
   const count = arts.reduce((sum, art) => sum + art.frames.length, 0);
+  if (format === 'trace' && options.as === 'sprite' && count > SPRITE_REGISTERS) {
+    stderr.write(
+      `The trace loads all ${count} sprites, but the GPU shows only ${SPRITE_REGISTERS} at once: --preview shows every one.\n`,
+    );
+  }
+  if (output === undefined || !(stderr.isTTY || watch)) return;
   stderr.write(`Wrote ${count} ${options.as}${count === 1 ? '' : 's'} to ${printable(output)}\n`);
 }
