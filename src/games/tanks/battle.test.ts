@@ -100,7 +100,7 @@ describe('a tank', () => {
     const { tank, run, place } = setUp();
     const enemy = place('grunt', 7, 2);
     run(100, 'right');
-    expect([tank.x + 19, enemy.x]).toEqual([171.5, 171.5]);
+    expect([tank.x + 19, enemy.x]).toEqual([170.5, 170.5]);
   });
 
   it('eases into a gap that it misses by a block', () => {
@@ -118,7 +118,7 @@ describe('a tank', () => {
   });
 
   it.each([
-    ['grunt', 17, 0.75, 'slug'],
+    ['grunt', 19, 0.75, 'slug'],
     ['scout', 15, 1.75, 'slug'],
     ['hunter', 17, 1, 'dart'],
     ['heavy', 19, 0.5, 'bomb'],
@@ -132,10 +132,10 @@ describe('a tank', () => {
 
 describe('a missile', () => {
   it.each([
-    ['up', 105.5, 45.5],
-    ['down', 105.5, 69.5],
-    ['left', 93.5, 57.5],
-    ['right', 117.5, 57.5],
+    ['up', 104.5, 43.5],
+    ['down', 104.5, 69.5],
+    ['left', 91.5, 56.5],
+    ['right', 117.5, 56.5],
   ])('leaves from the muzzle of a tank that faces %s, with a sound', (facing, x, y) => {
     const { battle, tank, run, heard } = setUp();
     tank.facing = facing;
@@ -145,12 +145,12 @@ describe('a missile', () => {
   });
 
   it.each([
-    ['shell', 5, 5],
-    ['rocket', 7, 7],
-    ['piercer', 9, 7],
-    ['slug', 5, 3],
-    ['dart', 7, 4.5],
-    ['bomb', 9, 2.5],
+    ['shell', 7, 5],
+    ['rocket', 9, 7],
+    ['piercer', 11, 7],
+    ['slug', 7, 3],
+    ['dart', 9, 4.5],
+    ['bomb', 11, 2.5],
   ])('of the kind %s is %i pixels wide, and flies straight at %f a step', (gun, size, speed) => {
     const { battle, tank, run } = setUp();
     Object.assign(tank, { gun, facing: 'right' });
@@ -260,15 +260,17 @@ describe('enemies', () => {
     expect(carriers).toEqual([false, false, false, true, false, false].slice(0, most));
   });
 
-  it('come in waves, each 150 steps after the last is destroyed', () => {
-    const { battle, run, until, give, heard } = setUp(OPEN, { waves: [['grunt'], ['scout']] });
+  it('come in waves, each 90 steps after the last is down to two', () => {
+    const { battle, run, until, heard } = setUp('EEE... 1....B', {
+      waves: [['grunt', 'grunt', 'grunt'], ['scout']],
+    });
     battle.frozen = 1e6;
     run(500);
-    expect(battle.tanks.map(({ name }) => name)).toEqual(['player1', 'grunt']);
-    give('grenade');
+    expect(battle.tanks.map(({ name }) => name)).toEqual(['player1', 'grunt', 'grunt', 'grunt']);
+    battle.destroy(battle.tanks[1]);
     run(1);
     expect(heard.at(-1)).toBe('wave');
-    expect(until(() => battle.arrivals[0]?.name === 'scout')).toBe(150);
+    expect(until(() => battle.arrivals[0]?.name === 'scout')).toBe(90);
   });
 
   it('arrive at another gate when one is blocked', () => {

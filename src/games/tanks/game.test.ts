@@ -264,11 +264,11 @@ describe('--maps', () => {
       shot,
     ]);
     const sand = (100 * 640 + 12) * 4;
-    expect([...PNG.sync.read(readFileSync(shot)).data.subarray(sand, sand + 3)]).toEqual([146, 109, 73]);
+    expect([...PNG.sync.read(readFileSync(shot)).data.subarray(sand, sand + 3)]).toEqual([73, 36, 0]);
   });
 
   it('names the file and the fault of one that cannot be played', () => {
-    const folder = folderWith((map) => map.replace('value="10"', 'value="99"'));
+    const folder = folderWith((map) => map.replace('value="13"', 'value="99"'));
     const { status, stderr } = runCommand(COLENDA_RUN, [
       'tanks',
       '--headless',

@@ -9,12 +9,12 @@ export interface MissileKind {
 }
 
 const missiles = {
-  shell: { size: 5, speed: 5, depth: 1 },
-  rocket: { size: 7, speed: 7, depth: 1 },
-  piercer: { size: 9, speed: 7, depth: 2, breaksSteel: true },
-  slug: { size: 5, speed: 3, depth: 1 },
-  dart: { size: 7, speed: 4.5, depth: 1 },
-  bomb: { size: 9, speed: 2.5, depth: 2 },
+  shell: { size: 7, speed: 5, depth: 1 },
+  rocket: { size: 9, speed: 7, depth: 1 },
+  piercer: { size: 11, speed: 7, depth: 2, breaksSteel: true },
+  slug: { size: 7, speed: 3, depth: 1 },
+  dart: { size: 9, speed: 4.5, depth: 1 },
+  bomb: { size: 11, speed: 2.5, depth: 2 },
 };
 
 export type MissileName = keyof typeof missiles;
@@ -45,7 +45,7 @@ const PLAYER: TankKind = { size: 19, speed: 1.5, armour: 1, missile: 'shell', po
 export const TANKS: Readonly<Record<TankName, TankKind>> = {
   player1: PLAYER,
   player2: PLAYER,
-  grunt: { size: 17, speed: 0.75, armour: 1, missile: 'slug', points: 100 },
+  grunt: { size: 19, speed: 0.75, armour: 1, missile: 'slug', points: 100 },
   scout: { size: 15, speed: 1.75, armour: 1, missile: 'slug', points: 200 },
   hunter: { size: 17, speed: 1, armour: 1, missile: 'dart', points: 300 },
   heavy: { size: 19, speed: 0.5, armour: 3, missile: 'bomb', points: 400 },

@@ -95,7 +95,7 @@ describe('the campaign', () => {
 
   it('has six stages, each with more enemies than the last', () => {
     expect(namesOf([])).toEqual(SHIPPED);
-    expect(catalogueOf([]).map((map) => stageOf(map).waves.flat().length)).toEqual([12, 15, 17, 19, 21, 24]);
+    expect(catalogueOf([]).map((map) => stageOf(map).waves.flat().length)).toEqual([15, 18, 20, 22, 24, 27]);
   });
 
   it("begins with the player's own, which replace those of the same name", () => {

@@ -1,7 +1,8 @@
 import type { EnemyName } from './kinds.js';
 
 /** In steps. */
-const BETWEEN = { enemies: 75, waves: 150 };
+const BETWEEN = { enemies: 30, waves: 90 };
+const STRAGGLERS = 2;
 const CARRIER_EVERY = 4;
 
 export interface Recruit {
@@ -9,7 +10,7 @@ export interface Recruit {
   readonly isCarrier: boolean;
 }
 
-/** Sends a stage's enemies in one by one. A wave begins once the one before it is destroyed. */
+/** Sends a stage's enemies in one by one. A wave begins once only stragglers are left of the last. */
 export class Waves {
   /** Counting from 0. */
   wave = 0;
@@ -34,7 +35,7 @@ export class Waves {
   /** One step, with that many enemies on the field. Returns the one that now sets out, if any. */
   step(present: number): Recruit | undefined {
     const name = this.waves[this.wave][this.sentOfWave];
-    if (!name && present === 0 && this.sent < this.total) {
+    if (!name && present <= STRAGGLERS && this.sent < this.total) {
       this.wave++;
       this.sentOfWave = 0;
       this.wait = BETWEEN.waves;
