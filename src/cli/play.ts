@@ -24,9 +24,16 @@ export interface PlayOptions extends SessionOptions {
   readonly maps?: string;
 }
 
+const EXIT_GRACE_MS = 500;
+
 export async function play(nameOrPath: string, options: PlayOptions): Promise<void> {
   const source = withMaps(await openGameSource(nameOrPath), options.maps);
-  await (options.watch ? playAndWatch(source, options) : playOnce(source, options));
+  try {
+    await (options.watch ? playAndWatch(source, options) : playOnce(source, options));
+  } finally {
+    // A timer or socket that a user's game left open must not keep the command alive.
+    if (source.guard) setTimeout(() => process.exit(), EXIT_GRACE_MS).unref();
+  }
 }
 
 function rethrowExplained(error: unknown): never {
@@ -41,7 +48,13 @@ async function playOnce(source: GameSource, options: PlayOptions): Promise<void>
 
   const run = async (session: Session): Promise<void> => {
     const runner = startGame(session, source, game, prepareRun(session, name, options, recording));
-    session.defer(() => runner.close());
+    session.defer(() => {
+      try {
+        runner.close();
+      } catch (error) {
+        rethrowExplained(error);
+      }
+    });
     await session.loop(async () => {
       await runner.frame();
       return !runner.hasQuit;

@@ -29,6 +29,7 @@ export interface FrameChoice {
 export const DEFAULT_FRAME_MS = 100;
 
 export function frameAt(art: Art, choice: FrameChoice, sceneTime: number): Uint16Array {
+  if (!art?.frames) throw new TypeError(`expected art, as from "import art from './a.png'", got ${art}`);
   const order = choice.tag === undefined ? undefined : framesOfTag(art, choice.tag);
   const count = (order ?? art.frames).length;
   const time = choice.time ?? sceneTime;

@@ -1,6 +1,7 @@
 import type { InputState } from '../board/input-state.js';
+import { ColendaError } from '../drivers/errors.js';
 import { type Controls, type DefaultControls, defaultControls } from './controls/controls.js';
-import type { DemoInput, Input } from './controls/input.js';
+import { type DemoInput, type Input, InputReader } from './controls/input.js';
 import type { Screen } from './draw/screen.js';
 import type { MapRules, TiledMap } from './maps/tiled-map.js';
 import type { Random } from './random.js';
@@ -102,6 +103,10 @@ export function defineGame<State, C extends Controls = DefaultControls>(
   definition: SimpleGame<State, C> | SceneGame<C>,
 ): Game<C> {
   const { name, title, description, mapRules, controls = defaultControls as Controls as C } = definition;
+  // Mistakes are found here, where an error has the game's own file and line.
+  if (typeof ('scene' in definition ? definition.scene : definition.draw) !== 'function')
+    throw new ColendaError('defineGame needs a function: draw(state, screen), or scene(game).');
+  new InputReader(controls);
   return {
     name,
     title,

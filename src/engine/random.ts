@@ -1,3 +1,8 @@
+function spanOf(min: number, max: number): number {
+  if (Number.isFinite(max - min)) return max - min;
+  throw new RangeError(`a random number needs a min and a max, got ${min} and ${max}`);
+}
+
 /** Seeded random numbers: the same seed gives the same sequence on every machine. Recordings rely on that. */
 export class Random {
   private state: number;
@@ -17,11 +22,11 @@ export class Random {
 
   /** A whole number from `min` to `max`, both included. */
   int(min: number, max: number): number {
-    return min + Math.floor(this.next() * (max - min + 1));
+    return min + Math.floor(this.next() * (spanOf(min, max) + 1));
   }
 
   between(min: number, max: number): number {
-    return min + this.next() * (max - min);
+    return min + this.next() * spanOf(min, max);
   }
 
   chance(probability: number): boolean {

@@ -43,6 +43,7 @@ export class Sound {
   constructor(private readonly speaker?: Speaker) {}
 
   play(sound: Tone | readonly Tone[], { urgent = false, ifQuiet = false }: PlayOptions = {}): void {
+    if (typeof sound !== 'object') throw new TypeError('play takes tone(hz, ms) or tune(notes, beatMs)');
     if (this.muted || (ifQuiet && this.playingMs > 0)) return;
     if (urgent) this.waiting = [];
     if (this.waiting.length < MAX_WAITING) this.waiting.push('hz' in sound ? [sound] : sound);

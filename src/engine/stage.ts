@@ -1,9 +1,10 @@
 import type { InputState } from '../board/input-state.js';
 import { FRAME_MS } from '../drivers/colenda/geometry.js';
+import { ColendaError } from '../drivers/errors.js';
 import type { Controls } from './controls/controls.js';
 import { InputReader } from './controls/input.js';
 import type { GpuScreen } from './draw/screen.js';
-import type { Context, Game, Scene } from './game.js';
+import type { Context, Game, Scene, SceneFactory } from './game.js';
 import { type Timer, Timers } from './timers.js';
 
 /** The part of a context that all scenes share. */
@@ -29,7 +30,7 @@ export class Stage<C extends Controls> {
     private readonly services: Services,
   ) {
     this.reader = new InputReader(game.controls);
-    this.enter((context) => game.scene(context));
+    this.prepare(game.scene, [])();
     this.applyChanges();
   }
 
@@ -68,10 +69,19 @@ export class Stage<C extends Controls> {
     this.stack.pop()?.scene.leave?.();
   }
 
-  private enter(make: (context: Context<C>) => Scene<C>): void {
-    const timers = new Timers();
-    const idleTimers: Timer[] = [];
-    this.stack.push({ scene: make(this.contextFor(timers, idleTimers)), timers, idleTimers });
+  /** Gives the step that enters a scene. Its error is made now, while the game's own line is on the stack. */
+  private prepare<Args extends unknown[]>(make: SceneFactory<C, Args>, args: Args): () => void {
+    const notScene = new ColendaError(
+      'A scene must be a function that returns { draw(screen) { ... } }, and is passed without calling it.',
+    );
+    if (typeof make !== 'function') throw notScene;
+    return () => {
+      const timers = new Timers();
+      const idleTimers: Timer[] = [];
+      const scene = make(this.contextFor(timers, idleTimers), ...args);
+      if (typeof scene?.draw !== 'function') throw notScene;
+      this.stack.push({ scene, timers, idleTimers });
+    };
   }
 
   private applyChanges(): void {
@@ -100,13 +110,14 @@ export class Stage<C extends Controls> {
         return timer;
       },
       go: (scene, ...args) => {
+        const enter = this.prepare(scene, args);
         changes.push(() => {
           this.leaveAll();
-          this.enter((context) => scene(context, ...args));
+          enter();
         });
       },
       push: (scene, ...args) => {
-        changes.push(() => this.enter((context) => scene(context, ...args)));
+        changes.push(this.prepare(scene, args));
       },
       pop: () => {
         changes.push(() => this.leave());

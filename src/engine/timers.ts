@@ -60,6 +60,7 @@ export class Timers {
   }
 
   private add(ms: number, repeats: boolean, action: () => void): Timer {
+    if (typeof action !== 'function') throw new TypeError('a timer takes milliseconds, and then a function');
     if (!(ms >= (repeats ? 1 : 0)))
       throw new RangeError(`a timer needs ${repeats ? 1 : 0} ms or more, got ${ms}`);
     // At least a moment, so that an action which sets itself again cannot hold time still.

@@ -3,15 +3,19 @@ import { pathToFileURL } from 'node:url';
 import { type BuildOptions, type BuildResult, context, type Message, type Plugin } from 'esbuild';
 import { artPlugin } from '../../../tools/sprite-convert/plugins.js';
 import { ColendaError } from '../../drivers/errors.js';
+import { packagePath } from '../../drivers/package-path.js';
 
 /** Gives the specifier by which compiled code reaches a file in `dist/`, such as `engine.js`. */
 export type Locate = (file: string) => string;
+
+export const locateInPackage: Locate = (file) => pathToFileURL(packagePath(`dist/${file}`)).href;
 
 /** For the CommonJS packages inside an ES module. */
 export const REQUIRE_BANNER = {
   js: "import { createRequire as colendaRequire } from 'node:module'; const require = colendaRequire(import.meta.url);",
 };
 
+const NAMESPACE = 'toolkit';
 const EXPORTS: Readonly<Record<string, string>> = {
   colenda: 'engine.js',
   'colenda/drivers': 'drivers.js',
@@ -22,10 +26,16 @@ function toolkitPlugin(locate: Locate): Plugin {
   return {
     name: 'colenda',
     setup(build) {
-      build.onResolve({ filter: /^colenda(\/drivers)?$/ }, ({ path }) => ({
-        path: locate(EXPORTS[path]),
-        external: true,
-      }));
+      build.onResolve({ filter: /^colenda(\/drivers)?$/ }, ({ path, namespace }) =>
+        namespace === NAMESPACE
+          ? { path: locate(EXPORTS[path]), external: true }
+          : { path, namespace: NAMESPACE },
+      );
+      // Knowing the names, esbuild reports a misspelt one at its line, with the one that was meant.
+      build.onLoad({ filter: /./, namespace: NAMESPACE }, async ({ path }) => {
+        const names = Object.keys(await import(locateInPackage(EXPORTS[path])));
+        return { contents: `export { ${names} } from '${path}';` };
+      });
     },
   };
 }
@@ -50,7 +60,10 @@ function buildOptions(entry: string, plugins: Plugin[]): BuildOptions {
 }
 
 function describe({ location, text }: Message): string {
-  return location ? `${location.file}:${location.line}:${location.column + 1}: ${text}` : text;
+  if (!location) return text;
+  const { file, line, column } = location;
+  const cause = text.replace(`"${NAMESPACE}:`, '"');
+  return `${file}:${line}:${column + 1}: ${cause}`;
 }
 
 function outcomeOf({ errors, outputFiles }: BuildResult): string | ColendaError {

@@ -5,23 +5,23 @@ import { packagePath } from '../../drivers/package-path.js';
 
 const STACK_FRAME = /^ +at (?:async )?(?:.*? \((.+):(\d+):(\d+)\)|(.+):(\d+):(\d+))$/gm;
 
-/** The innermost place in the stack that the user wrote. */
-function placeOf(stack: string): string | undefined {
-  for (const frame of stack.matchAll(STACK_FRAME)) {
+/** The innermost place in the stack that the user wrote, or else in that of the error's cause. */
+function placeOf(error: unknown): string | undefined {
+  if (!(error instanceof Error)) return undefined;
+  for (const frame of (error.stack ?? '').matchAll(STACK_FRAME)) {
     const [location, line, column] = frame.slice(1).filter((part) => part !== undefined);
     const path = location.startsWith('file:') ? fileURLToPath(location) : location;
     const isOurs = path.startsWith(packagePath('dist') + sep) || path.includes(`${sep}node_modules${sep}`);
     if (isAbsolute(path) && !isOurs) return `${relative('.', path)}:${line}:${column}`;
   }
-  return undefined;
+  return error.cause === error ? undefined : placeOf(error.cause);
 }
 
 /** What a game threw, as one line that begins with the user's own file and line. */
 export function explainError(error: unknown): Error {
-  const place = error instanceof Error ? placeOf(error.stack ?? '') : undefined;
   const kind =
     error instanceof Error && !['Error', 'ColendaError'].includes(error.name) ? error.name : undefined;
-  const explained = new ColendaError([place, kind, messageOf(error)].filter(Boolean).join(': '));
+  const explained = new ColendaError([placeOf(error), kind, messageOf(error)].filter(Boolean).join(': '));
   explained.stack = '';
   return explained;
 }

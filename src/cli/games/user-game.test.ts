@@ -6,7 +6,7 @@ import { CHROMIUM, PATIENTLY, playInBrowser } from '../../../test/support/browse
 import { COLENDA_RUN, runCommand } from '../../../test/support/commands.js';
 import { scratchFolder } from '../../../test/support/scratch.js';
 
-const source = (line) => `import { defineGame } from 'colenda';
+const source = (line) => `import { defineGame, recolor } from 'colenda';
 import dot from './dot.png';
 export default defineGame({
   draw(_: unknown, screen) {
@@ -59,6 +59,22 @@ describe("a user's game", () => {
     ['an exception', 'undefined.x;', /^colenda-run: game.ts:5:\d+: TypeError: Cannot read/],
     ['a bad argument', 'screen.block(0, 0, 999);', /^colenda-run: game.ts:5:12: RangeError: color must be/],
     ['a rejected promise', 'Promise.reject(new Error("late"));', /^colenda-run: game.ts:5:\d+: late/],
+    [
+      'too many sprites',
+      'for (let n = 0; n < 40; n++) screen.sprite(dot, n, 0);',
+      /game.ts:5:41: Out of sprite registers: this frame needs 41/,
+    ],
+    [
+      'too many pictures',
+      'for (let n = 0; n < 22; n++) screen.sprite(recolor(dot, [[7, n]]), n, 0);',
+      /game.ts:5:41: Out of sprite slots/,
+    ],
+    [
+      'too many polygons',
+      'for (let n = 0; n < 16; n++) screen.square(99, 99, 20, n);',
+      /game.ts:5:41: Out of polygon slots/,
+    ],
+    ['a name in place of art', "screen.sprite('dot.png', 0, 0);", /game.ts:5:12: TypeError: expected art/],
     ['a loop that never ends', 'for (;;);', /^colenda-run: One frame took over 5 seconds/],
   ])('reports %s in one line, at its place', (_, line, message) => {
     const { status, stderr } = project(line).run('--frames', '5000');
@@ -70,6 +86,37 @@ describe("a user's game", () => {
     const { run, save } = project('');
     save('dot.png', 'not a picture');
     expect(run().stderr).toMatch(/^colenda-run: game.ts:2:\d+: .*dot.png/);
+  });
+
+  it.each([
+    ['update: (_, game) => game.go("menu"), draw() {}', /A scene must be a function/],
+    ['update: (_, game) => game.push(() => {}), draw() {}', /A scene must be a function/],
+    ['update: (_, game) => game.after(() => {}, 9), draw() {}', /milliseconds, and then a function/],
+    ['update: (_, game) => game.random.int(9), draw() {}', /needs a min and a max/],
+    ['update: (_, game) => game.sound.play("C5"), draw() {}', /play takes tone/],
+    ['update() {}', /defineGame needs a function/],
+    ['controls: { jump: button("Jump", "space") }, draw() {}', /"space" is not a button/],
+    ['controls: { jump: "KEY0" }, draw() {}', /"jump" must be made by button/],
+    ['scene: (game) => ({ draw() {}, leave: () => game.nothing() })', /nothing is not a function/],
+  ])('gives the line of the mistake in { %s }', (fields, message) => {
+    const { run, save } = project('');
+    save(
+      'game.ts',
+      `import { button, defineGame } from 'colenda';\nexport default defineGame({ ${fields} });`,
+    );
+    const { stderr } = run();
+    expect(stderr).toMatch(/^colenda-run: game.ts:2:\d+: .*\n$/);
+    expect(stderr).toMatch(message);
+  });
+
+  it('gives the line of a misspelt import', () => {
+    const { run, save } = project('');
+    save('game.ts', source('').replaceAll('defineGame', 'defineGames'));
+    expect(run().stderr).toMatch(/game.ts:1:10: No matching export in "colenda" for import "defineGames"/);
+  });
+
+  it('ends although it has left a timer running', () => {
+    expect(project('setInterval(() => {}, 50);').run().status).toBe(0);
   });
 
   it('says what a game must export', () => {

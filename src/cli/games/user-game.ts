@@ -5,15 +5,12 @@ import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { createContext, Script } from 'node:vm';
 import { ColendaError } from '../../drivers/errors.js';
-import { packagePath } from '../../drivers/package-path.js';
 import type { Game } from '../../engine/game.js';
-import { compileGame, watchGame } from './compile.js';
+import { compileGame, locateInPackage, watchGame } from './compile.js';
 import type { GameSource } from './source.js';
 
 /** Without a limit, a loop that never ends would also block Ctrl-C and `--watch`. */
 const MAX_FRAME_SECONDS = 5;
-
-const locate = (file: string): string => pathToFileURL(packagePath(`dist/${file}`)).href;
 
 /** A game that is compiled from a user's own files. */
 export class UserGame implements GameSource {
@@ -30,11 +27,11 @@ export class UserGame implements GameSource {
   }
 
   async load(): Promise<Game> {
-    return this.evaluate(await compileGame(this.entry, locate));
+    return this.evaluate(await compileGame(this.entry, locateInPackage));
   }
 
   watch(changed: (load: () => Promise<Game>) => void): Promise<() => Promise<void>> {
-    return watchGame(this.entry, locate, (outcome) =>
+    return watchGame(this.entry, locateInPackage, (outcome) =>
       changed(() => (typeof outcome === 'string' ? this.evaluate(outcome) : Promise.reject(outcome))),
     );
   }

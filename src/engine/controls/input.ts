@@ -169,10 +169,7 @@ export class InputReader<C extends Controls> {
   constructor(controls: C) {
     this.readers = Object.entries(controls).map(([name, control]) => ({
       name,
-      reader:
-        control.kind === 'stick'
-          ? new StickReader(control, this.sources)
-          : new ButtonReader(control, this.sources),
+      reader: this.readerOf(name, control),
     }));
     this.input = Object.fromEntries(
       this.readers.map(({ name, reader }) => [name, reader]),
@@ -189,5 +186,11 @@ export class InputReader<C extends Controls> {
     let used = false;
     for (const { name, reader } of this.readers) used = reader.read(demo?.[name]) || used;
     return used;
+  }
+
+  private readerOf(name: string, control: Controls[string]): ButtonReader | StickReader {
+    if (control.kind === 'stick') return new StickReader(control, this.sources);
+    if (control.kind === 'button') return new ButtonReader(control, this.sources);
+    throw new TypeError(`the control "${name}" must be made by button(label, ...) or stick(label, ...)`);
   }
 }

@@ -24,6 +24,8 @@ const SLOTS_BACK_TO_FRONT = POLYGON_SLOTS_FRONT_TO_BACK.toReversed();
 /** The polygons of one frame, back to front. */
 export class PolygonLayer {
   private shapes: Shape[] = [];
+  /** Made by the call that went over the limit, to give its place in the game. */
+  private excess?: Error;
   private shown = SLOTS_BACK_TO_FRONT.length;
 
   constructor(
@@ -33,6 +35,7 @@ export class PolygonLayer {
 
   clear(): void {
     this.shapes = [];
+    this.excess = undefined;
   }
 
   /** Across the left or top edge a polygon would vanish or flood the screen, so there it is drawn in blocks. */
@@ -42,6 +45,7 @@ export class PolygonLayer {
       Math.max(shape.x, shape.y) <= POLYGON_MAX_CENTRE;
     if (fits) this.shapes.push(shape);
     else this.drawAsBlocks(shape);
+    if (this.shapes.length > SLOTS_BACK_TO_FRONT.length) this.excess ??= new Error('Drawn here');
   }
 
   /** Turns the polygons that touch `area` into blocks, so that other blocks can cover them. */
@@ -65,6 +69,7 @@ export class PolygonLayer {
       throw new ColendaError(
         `Out of polygon slots: this frame needs ${shapes.length} and the GPU has ${SLOTS_BACK_TO_FRONT.length}. ` +
           'Draw some of them with screen.rect.',
+        { cause: this.excess },
       );
     }
     for (let n = 0; n < shapes.length; n++) gpu.setPolygon(SLOTS_BACK_TO_FRONT[n], shapes[n]);

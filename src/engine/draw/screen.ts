@@ -71,8 +71,8 @@ const NO_OPTIONS = {};
 const BLACK = 0;
 
 function whole(field: string, value: number): number {
-  if (!Number.isFinite(value)) throw new RangeError(`${field} must be a number, got ${value}`);
-  return Math.round(value);
+  if (Number.isFinite(value)) return Math.round(value);
+  throw new RangeError(`${field} must be a number, got ${typeof value === 'string' ? `"${value}"` : value}`);
 }
 
 function wholeRect({ x, y, width, height }: Rect): Rect {

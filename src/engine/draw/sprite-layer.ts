@@ -3,6 +3,7 @@ import {
   SCREEN_WIDTH,
   SPRITE_REGISTERS,
   SPRITE_SIZE,
+  SPRITE_SLOTS,
 } from '../../drivers/colenda/geometry.js';
 import type { Gpu } from '../../drivers/colenda/gpu.js';
 import { ColendaError } from '../../drivers/errors.js';
@@ -21,6 +22,10 @@ export class SpriteLayer {
   private expected: Figure[] = [];
   private readonly slots: SpriteSlots;
   private shown = SPRITE_REGISTERS;
+  /** If no two pictures were alike. */
+  private slotsAtMost = 0;
+  /** Made by the calls that went over each limit, to give their place in the game. */
+  private excess: { registers?: Error; slots?: Error } = {};
 
   constructor(private readonly gpu: Gpu) {
     this.slots = new SpriteSlots(gpu);
@@ -33,6 +38,8 @@ export class SpriteLayer {
   clear(): void {
     this.placements = [];
     this.expected = [];
+    this.slotsAtMost = 0;
+    this.excess = {};
   }
 
   expect(figure: Figure): void {
@@ -48,8 +55,12 @@ export class SpriteLayer {
       if (y + bounds.y >= SCREEN_HEIGHT || y + bounds.y + bounds.height <= 0) continue;
       const tile = clip ? masked(part.tile, { ...clip, x: clip.x - x, y: clip.y - y }) : part.tile;
       const placement = x < 0 || y < 0 ? clipped(tile, x, y) : { tile, x, y };
-      if (!placement.tile.isEmpty) this.placements.push(placement);
+      if (placement.tile.isEmpty) continue;
+      this.placements.push(placement);
+      this.slotsAtMost += placement.tile.opaqueTop ? 2 : 1;
     }
+    if (this.registersLeft < 0) this.excess.registers ??= new Error('Drawn here');
+    if (this.slotsAtMost > SPRITE_SLOTS) this.excess.slots ??= new Error('Drawn here');
   }
 
   removeTouching(area: Rect): void {
@@ -64,9 +75,10 @@ export class SpriteLayer {
       throw new ColendaError(
         `Out of sprite registers: this frame needs ${placements.length} and the GPU has ${SPRITE_REGISTERS}. ` +
           `Large art and labels take one for every ${SPRITE_SIZE} x ${SPRITE_SIZE} pixels. Draw what stands still as blocks.`,
+        { cause: this.excess.registers },
       );
     }
-    slots.holdAll(placements);
+    slots.holdAll(placements, this.excess.slots);
     for (const huddle of findHuddles(placements)) this.tryToBlend(huddle);
     // Register 1 is in front, so the first sprite drawn takes the last register.
     for (let n = 0; n < placements.length; n++) {

@@ -23,13 +23,16 @@ export class SpriteSlots {
 
   constructor(private readonly gpu: Gpu) {}
 
-  /** Starts a frame that shows these tiles. */
-  holdAll(wanted: readonly { readonly tile: Tile }[]): void {
+  /** Starts a frame that shows these tiles. If they do not fit, `cause` is that of the error. */
+  holdAll(wanted: readonly { readonly tile: Tile }[], cause?: Error): void {
     this.frame++;
     let missing = false;
     for (const { tile } of wanted) missing = !this.touch(tile) || missing;
     if (missing && !wanted.every(({ tile }) => this.demand(tile)))
-      this.repack(wanted.map(({ tile }) => tile));
+      this.repack(
+        wanted.map(({ tile }) => tile),
+        cause,
+      );
   }
 
   /** Adds a tile to the frame, unless there is no room or it would take more than `budget` instructions. */
@@ -61,7 +64,7 @@ export class SpriteSlots {
   }
 
   /** Free slots may be too scattered for a tile that needs two. */
-  private repack(wanted: Tile[]): void {
+  private repack(wanted: Tile[], cause?: Error): void {
     const distinct = [...new Map(wanted.map((tile) => [tile.key, tile])).values()];
     const tall = distinct.filter((tile) => tile.opaqueTop);
     const ordered = [...tall, ...distinct.filter((tile) => !tile.opaqueTop)];
@@ -70,6 +73,7 @@ export class SpriteSlots {
       throw new ColendaError(
         `Out of sprite slots: this frame needs ${needed} and the GPU has ${SPRITE_SLOTS}. A picture that fills all ` +
           `${SPRITE_SIZE} rows takes two, so leave a row transparent, or show fewer different pictures at once.`,
+        { cause },
       );
     }
     for (let slot = 0; slot < SPRITE_SLOTS; slot++) this.evict(slot);
