@@ -1,14 +1,10 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { type BuildOptions, build } from 'esbuild';
+import { IMPORT_META_IN_COMMONJS } from '../src/cli/bundle/link.js';
 import { artPlugin } from '../tools/sprite-convert/plugins.js';
 import { buildViewer } from './build-viewer.js';
 
-const games = (existsSync('src/games') ? readdirSync('src/games') : [])
-  .map((name) => [`games/${name}`, `src/games/${name}/game.ts`])
-  .filter(([, entry]) => existsSync(entry));
-
-rmSync('dist', { recursive: true, force: true });
-mkdirSync('dist/games', { recursive: true });
+const games = readdirSync('src/games').filter((name) => existsSync(`src/games/${name}/game.ts`));
 
 const forNode: BuildOptions = {
   outdir: 'dist',
@@ -20,28 +16,42 @@ const forNode: BuildOptions = {
   logLevel: 'warning',
 };
 
-await build({
-  ...forNode,
-  entryPoints: {
-    engine: 'src/engine/index.ts',
-    drivers: 'src/board/index.ts',
-    fakes: 'test/fakes/index.ts',
-    sprite: 'tools/sprite-convert/index.ts',
-    'colenda-run': 'src/cli/main.ts',
-    ...Object.fromEntries(games),
-  },
-  // Shared chunks give every entry point the same classes, and keep each command out of the others' start-up.
-  splitting: true,
-  chunkNames: 'chunks/[name]-[hash]',
-  plugins: [artPlugin()],
-});
+rmSync('dist', { recursive: true, force: true });
 
-// One file, because converting a sprite takes less time than loading a dozen chunks.
-await build({ ...forNode, entryPoints: { 'colenda-sprite': 'tools/sprite-convert/cli.ts' } });
+await Promise.all([
+  // Shared chunks give the four exports the same classes.
+  build({
+    ...forNode,
+    entryPoints: {
+      engine: 'src/engine/index.ts',
+      drivers: 'src/board/index.ts',
+      fakes: 'test/fakes/index.ts',
+      sprite: 'tools/sprite-convert/index.ts',
+    },
+    splitting: true,
+    chunkNames: 'chunks/[name]-[hash]',
+  }),
+  // Each game and command is one file, because loading dozens takes longer than a short job does.
+  build({
+    ...forNode,
+    entryPoints: {
+      'colenda-sprite': 'tools/sprite-convert/cli.ts',
+      ...Object.fromEntries(games.map((name) => [`games/${name}`, `src/games/${name}/game.ts`])),
+    },
+    plugins: [artPlugin()],
+  }),
+  // In CommonJS a package is loaded only by the command that needs it. As imports, all would be hoisted.
+  build({
+    ...forNode,
+    entryPoints: { 'colenda-run': 'src/cli/main.ts' },
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+    define: IMPORT_META_IN_COMMONJS,
+  }),
+  buildViewer('dist/viewer'),
+]);
 
-await buildViewer('dist/viewer');
-
-for (const name of readdirSync('src/games')) {
+for (const name of games) {
   const maps = `src/games/${name}/maps`;
   if (existsSync(maps)) cpSync(maps, `dist/maps/${name}`, { recursive: true });
 }

@@ -1,4 +1,4 @@
 import { runReportingErrors } from '../../tools/sprite-convert/command-errors.js';
 import { program } from './program.js';
 
-await runReportingErrors('colenda-run', () => program.parseAsync());
+void runReportingErrors('colenda-run', () => program.parseAsync());

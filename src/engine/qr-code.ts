@@ -1,5 +1,4 @@
-import { createRequire } from 'node:module';
-import type * as Uqr from 'uqr';
+import { encode } from 'uqr';
 import { rgb } from '../drivers/colenda/color.js';
 import { ColendaError, messageOf } from '../drivers/errors.js';
 import type { Art } from './art.js';
@@ -12,8 +11,6 @@ const [DARK, LIGHT] = [rgb(0, 0, 0), rgb(7, 7, 7)];
 
 /** A QR code of up to 192 bytes of text, with its margin, for `screen.picture`. Call it once, not in `draw`. */
 export function qrCode(text: string): Art {
-  // Loaded here, so that games without a code start no slower.
-  const { encode }: typeof Uqr = createRequire(import.meta.url)('uqr');
   try {
     const { size, data } = encode(text, { border: QUIET_ZONE, maxVersion: MAX_VERSION, boostEcc: true });
     const pixels = Uint16Array.from(data.flat(), (isDark) => (isDark ? DARK : LIGHT));

@@ -156,7 +156,7 @@ describe.skipIf(!CAN_BUNDLE)('a bundle, moved, on a Cortex-A9', () => {
   it('says that compiling is for a PC', () => {
     const cwd = scratchFolder();
     for (const args of [[join(shared, 'starfall')], ['new', 'game'], ['bundle', '-o', 'again']]) {
-      const { status, stderr } = runCommand(join(folder, 'dist/colenda-run.js'), args, { cwd });
+      const { status, stderr } = runCommand(join(folder, 'dist/colenda-run.cjs'), args, { cwd });
       expect([status, stderr]).toEqual([1, expect.stringMatching(/^colenda-run: .*on a PC.*\n$/)]);
     }
     expect(readdirSync(cwd)).toEqual([]);

@@ -18,6 +18,6 @@ unset LD_PRELOAD NODE_OPTIONS
 export OPENSSL_CONF=/dev/null
 set -f
 exec $COLENDA_QEMU "$here/runtime/ld-linux-armhf.so.3" --inhibit-cache --library-path /proc/self/fd/9 \\
-  "$here/runtime/node" ${[...nodeOptions, '"$here/dist/colenda-run.js"'].join(' ')} "$@"
+  "$here/runtime/node" ${[...nodeOptions, '"$here/dist/colenda-run.cjs"'].join(' ')} "$@"
 `;
 }

@@ -1,13 +1,18 @@
 import { readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { resolve } from 'node:path';
-import { build, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { packagePath } from '../../drivers/package-path.js';
 import { REQUIRE_BANNER } from '../games/compile.js';
 
 const DIST = packagePath('dist');
 const PC_ONLY =
   'The bundle cannot compile games or convert art: do that on a PC, with "colenda-run bundle" or "deploy".';
+
+export const IMPORT_META_IN_COMMONJS = {
+  'import.meta.dirname': '__dirname',
+  'import.meta.url': '__filename',
+};
 
 const requireCall = (name: string): string => `require(${JSON.stringify(name)})`;
 
@@ -44,27 +49,24 @@ const forTheBoard: Plugin = {
 };
 
 export interface Linked {
-  /** An ES module whose default export has a function for each module, to evaluate it and return its exports. */
   readonly code: string;
   /** The path of every file in it. */
   readonly inputs: readonly string[];
 }
 
-/** Links modules of `dist/` and the packages that they use into one file, which starts sooner than their dozens. */
-export async function linkModules(modules: readonly string[]): Promise<Linked> {
-  const loaders = modules.map(
-    (name) => `${JSON.stringify(name)}: () => import(${JSON.stringify(`./${name}`)})`,
-  );
+/** Links a module of `dist/` and the packages that it uses into one file, which starts sooner than their dozens. */
+export async function linkModule(module: string): Promise<Linked> {
+  const format: BuildOptions = module.endsWith('.cjs')
+    ? { format: 'cjs', define: IMPORT_META_IN_COMMONJS }
+    : { format: 'esm', banner: REQUIRE_BANNER };
   const { outputFiles, metafile } = await build({
-    stdin: { contents: `export default { ${loaders.join(', ')} };`, resolveDir: DIST },
+    ...format,
+    entryPoints: [`./${module}`],
     absWorkingDir: DIST,
-    banner: REQUIRE_BANNER,
-    define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
     write: false,
     metafile: true,
     bundle: true,
     platform: 'node',
-    format: 'esm',
     target: 'node20',
     minifyWhitespace: true,
     minifySyntax: true,

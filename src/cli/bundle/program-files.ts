@@ -1,8 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { packagePath } from '../../drivers/package-path.js';
-import { linkModules } from './link.js';
+import { linkModule } from './link.js';
 
 /** Contents by path inside the bundle. */
 export type Files = Map<string, string | Uint8Array>;
@@ -15,14 +14,17 @@ export async function programFiles(games: readonly string[]): Promise<Files> {
   files.set('licenses/colenda.txt', readFileSync(packagePath('LICENSE')));
   addFolder(files, 'dist/viewer', packagePath('dist/viewer'));
 
-  const exportsOf = new Map<string, string[]>([['colenda-run.js', []]]);
-  for (const game of games) exportsOf.set(`games/${game}.js`, ['default']);
-  for (const library of ['engine.js', 'drivers.js']) {
-    exportsOf.set(library, Object.keys(await import(pathToFileURL(packagePath(`dist/${library}`)).href)));
+  const inputs: string[] = [];
+  for (const module of [
+    'colenda-run.cjs',
+    'engine.js',
+    'drivers.js',
+    ...games.map((game) => `games/${game}.js`),
+  ]) {
+    const linked = await linkModule(module);
+    files.set(`dist/${module}`, linked.code);
+    inputs.push(...linked.inputs);
   }
-  const { code, inputs } = await linkModules([...exportsOf.keys()]);
-  files.set('dist/linked.js', code);
-  for (const [module, names] of exportsOf) files.set(`dist/${module}`, standIn(module, names));
 
   for (const input of inputs.filter((path) => !path.startsWith(packagePath('dist')))) {
     const [folder, dependency] = /^.*\/node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(input) ?? [];
@@ -37,13 +39,6 @@ export function addFolder(files: Files, path: string, folder: string): void {
     if (entry.isDirectory()) addFolder(files, to, from);
     else files.set(to, readFileSync(from));
   }
-}
-
-function standIn(module: string, names: readonly string[]): string {
-  return `import modules from '${module.includes('/') ? '..' : '.'}/linked.js';
-const { ${names.map((name) => `${name}: _${name}`).join(', ')} } = await modules[${JSON.stringify(module)}]();
-export { ${names.map((name) => `_${name} as ${name}`).join(', ')} };
-`;
 }
 
 /** A package with no licence file has the text in its README. */

@@ -22,7 +22,7 @@ export interface Session {
   readonly defer: Defer;
   /** Blanks the GPU, outside the trace and the statistics. */
   blank(): Promise<void>;
-  /** Sends what is still unsent, so that the last frame is whole. It counts as no further frame. */
+  /** Sends what is still unsent, if anything will show the last frame. It counts as no further frame. */
   complete(): Promise<void>;
   /**
    * Calls `frame` until it returns false, `--frames` have passed, or a signal comes. Each call that returns true
@@ -84,9 +84,9 @@ export function runSession(options: SessionOptions, run: (session: Session) => P
           await gpu.flush();
           meter.phase = 'running';
         },
-        complete() {
+        async complete() {
           meter.phase = 'closing';
-          return gpu.flush();
+          if (wantsPictures || meter.trace || options.stats) await gpu.flush();
         },
         async loop(frame, strayError) {
           while (frames < limit && !interruption.signal && (await frame())) {
