@@ -1,8 +1,10 @@
 import { ColendaError } from '../drivers/errors.js';
 import type { Game } from '../engine/game.js';
 import {
+  checkMaps,
   InputRecorder,
   MAX_RECORDING_BYTES,
+  mapNamesOf,
   parseRecording,
   playBack,
   type Recording,
@@ -36,18 +38,21 @@ export async function play(nameOrPath: string, options: PlayOptions): Promise<vo
   }
 }
 
+type NamedGame = Game & { readonly name: string };
+
+const named = (game: Game, source: GameSource): NamedGame => ({ ...game, name: game.name ?? source.name });
+
 function rethrowExplained(error: unknown): never {
   throw explainError(error);
 }
 
 async function playOnce(source: GameSource, options: PlayOptions): Promise<void> {
-  const game = await source.load().catch(rethrowExplained);
-  const name = game.name ?? source.name;
-  const recording = options.input === undefined ? undefined : await readRecording(options.input, name);
+  const game = named(await source.load().catch(rethrowExplained), source);
+  const recording = options.input === undefined ? undefined : await readRecording(options.input, game);
   const frames = options.frames ?? (options.headless ? recording?.frames : undefined);
 
   const run = async (session: Session): Promise<void> => {
-    const runner = startGame(session, source, game, prepareRun(session, name, options, recording));
+    const runner = startGame(session, source, game, prepareRun(session, game, options, recording));
     session.defer(() => {
       try {
         runner.close();
@@ -70,29 +75,32 @@ async function playAndWatch(source: GameSource, options: PlayOptions): Promise<v
   const { playWatching } = await import('./games/watch.js');
   await runSession(options, async (session) => {
     const start = (game: Game) =>
-      startGame(session, source, game, prepareRun(session, game.name ?? source.name, options));
+      startGame(session, source, game, prepareRun(session, named(game, source), options));
     await playWatching(session, watch, start);
     await session.complete();
   });
 }
 
-async function readRecording(path: string, game: string): Promise<Recording> {
+async function readRecording(path: string, game: NamedGame): Promise<Recording> {
   const recording = parseRecording(await readText(path, MAX_RECORDING_BYTES), path);
-  if (recording.game === game) return recording;
-  throw new ColendaError(
-    `${path} is a recording of "${recording.game}": play it with that game, not with "${game}".`,
-  );
+  if (recording.game !== game.name) {
+    throw new ColendaError(
+      `${path} is a recording of "${recording.game}": play it with that game, not with "${game.name}".`,
+    );
+  }
+  checkMaps(recording, game, path);
+  return recording;
 }
 
 /** Where a run's random numbers, saves and input come from. A demo or a recording leaves the player's saves alone. */
 function prepareRun(
   { defer }: Session,
-  game: string,
+  game: NamedGame,
   options: PlayOptions,
   recording?: Recording,
 ): RunOptions {
   const { seed = Math.floor(Math.random() * 2 ** 32), demo = false } = recording ?? options;
-  const folder = demo || recording ? undefined : new FolderShelf(game);
+  const folder = demo || recording ? undefined : new FolderShelf(game.name);
   const shelf = folder ?? new MemoryShelf(recording?.saves);
   const played = recording && playBack(recording);
   if (options.saveInput === undefined) return { seed, demo, shelf, filterInput: played };
@@ -100,7 +108,8 @@ function prepareRun(
   const file = new LogFile(options.saveInput);
   defer(() => file.close());
   const saves = folder?.snapshot() ?? recording?.saves ?? {};
-  const recorder = new InputRecorder({ game, seed, demo, saves }, (text) => file.write(text));
+  const header = { game: game.name, seed, demo, saves, maps: mapNamesOf(game) };
+  const recorder = new InputRecorder(header, (text) => file.write(text));
   defer(() => recorder.flush());
   return {
     seed,

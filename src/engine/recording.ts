@@ -1,5 +1,6 @@
 import { type InputState, NO_INPUT } from '../board/input-state.js';
 import { ColendaError, messageOf } from '../drivers/errors.js';
+import type { Game } from './game.js';
 import { DIRECTIONS } from './geometry.js';
 import { type FrameInput, MAX_CATCH_UP_STEPS } from './runner.js';
 import { isRecord } from './saves/save.js';
@@ -17,6 +18,8 @@ export interface RecordingHeader {
   readonly demo: boolean;
   /** The text of each save. */
   readonly saves: Readonly<Record<string, string>>;
+  /** The names of the player's own maps, if there were any. */
+  readonly maps?: readonly string[];
 }
 
 export interface Recording extends RecordingHeader {
@@ -85,6 +88,7 @@ const HEADER_FIELDS: Record<string, Check> = {
   seed: whole(0, 2 ** 32 - 1),
   demo: (value) => typeof value === 'boolean',
   saves: (value) => isRecord(value) && Object.values(value).every(isText),
+  maps: (value) => value === undefined || listOf(isText, Number.POSITIVE_INFINITY)(value),
 };
 
 const FRAME_FIELDS: Record<string, Check> = {
@@ -112,8 +116,8 @@ function readHeader(line: Record<string, unknown>): RecordingHeader {
   if (line.format !== FORMAT) throw new Error('this is not an input recording');
   if (line.version !== VERSION) throw new Error(`this colenda reads version ${VERSION} only, so update it`);
   checkFields(line, HEADER_FIELDS);
-  const { game, seed, demo, saves } = line as unknown as RecordingHeader;
-  return { game, seed, demo, saves };
+  const { game, seed, demo, saves, maps } = line as unknown as RecordingHeader;
+  return { game, seed, demo, saves, maps };
 }
 
 function readRun(line: Record<string, unknown>): Recording['runs'][number] {
@@ -143,6 +147,20 @@ export function parseRecording(text: string, fileName: string): Recording {
   });
   if (!header) throw new ColendaError(`${fileName} is empty. Give a file made by --save-input.`);
   return { ...header, runs, frames: runs.reduce((sum, { frames }) => sum + frames, 0) };
+}
+
+export function mapNamesOf({ maps }: Pick<Game, 'maps'>): string[] | undefined {
+  return maps?.length ? maps.map(({ name }) => name) : undefined;
+}
+
+/** With other maps, the same input would play another run. */
+export function checkMaps({ maps }: Recording, game: Pick<Game, 'maps'>, fileName: string): void {
+  if (JSON.stringify(maps) === JSON.stringify(mapNamesOf(game))) return;
+  throw new ColendaError(
+    maps
+      ? `${fileName} was recorded with --maps (${maps.join(', ')}): give the game the same maps.`
+      : `${fileName} was recorded without --maps: leave them out.`,
+  );
 }
 
 /** A `filterInput` that plays a recording, and then hands the controls back. */

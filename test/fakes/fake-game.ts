@@ -5,7 +5,7 @@ import type { Tone } from '../../src/drivers/speaker.js';
 import type { Controls } from '../../src/engine/controls/controls.js';
 import { FrameStats, type Stats } from '../../src/engine/frame-stats.js';
 import type { Game } from '../../src/engine/game.js';
-import { parseRecording, playBack } from '../../src/engine/recording.js';
+import { checkMaps, parseRecording, playBack } from '../../src/engine/recording.js';
 import { GameRunner, type RunOptions } from '../../src/engine/runner.js';
 import { MemoryShelf, type Shelf } from '../../src/engine/saves/shelf.js';
 import { FakeBoard } from './fake-board.js';
@@ -54,6 +54,7 @@ export class FakeGame {
   /** Plays a file that `colenda-run --save-input` wrote, to its end. */
   static async replay<C extends Controls>(game: Game<C>, path: string | URL): Promise<FakeGame> {
     const recording = parseRecording(readFileSync(path, 'utf8'), String(path));
+    checkMaps(recording, game, String(path));
     const { seed, demo, saves } = recording;
     const options = { seed, demo, shelf: new MemoryShelf(saves), filterInput: playBack(recording) };
     const run = await FakeGame.open(game, new FakeBoard(), options);

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { COLENDA_RUN, runCommand } from '../../../test/support/commands.js';
@@ -55,15 +55,53 @@ describe('--maps', () => {
     );
   });
 
-  it('starts the game again under --watch when a map is saved', async () => {
+  it('is needed to replay a run that was recorded with it, and only then', () => {
     const folder = folderWith({ 'a.tmx': level() });
-    const args = [COLENDA_RUN, folder, '--maps', folder, '--watch', '--port', '0', '--no-open'];
+    const run = (...args) =>
+      runCommand(COLENDA_RUN, ['.', '--headless', '--frames', '1', ...args], { cwd: folder });
+    run('--demo', '--maps', '.', '--save-input', 'with.jsonl');
+    run('--demo', '--save-input', 'without.jsonl');
+    expect(run('--input', 'with.jsonl', '--maps', '.').status).toBe(0);
+    expect(run('--input', 'with.jsonl').stderr).toContain('with.jsonl was recorded with --maps (a)');
+    expect(run('--input', 'without.jsonl', '--maps', '.').stderr).toContain('recorded without --maps');
+  });
+});
+
+describe('--maps with --watch', () => {
+  function watch(folder, maps) {
+    const args = [COLENDA_RUN, folder, '--maps', maps, '--watch', '--port', '0', '--no-open'];
     const child = spawn(process.execPath, args, { env: { ...process.env, COLENDA_DATA_DIR: folder } });
     onTestFinished(async () => void (child.kill() && (await once(child, 'exit'))));
     let output = '';
-    child.stdout.on('data', (text) => (output += text));
-    await expect.poll(() => output, { timeout: 60_000 }).toContain('a:32\n');
+    for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
+    return async (text) => {
+      await expect.poll(() => output, { timeout: 60_000 }).toContain(text);
+      output = '';
+    };
+  }
+
+  it('starts the game again when a map is added', async () => {
+    const folder = folderWith({ 'a.tmx': level() });
+    const sees = watch(folder, folder);
+    await sees('a:32\n');
     writeFileSync(join(folder, 'b.tmx'), level());
-    await expect.poll(() => output, { timeout: 60_000 }).toContain('a:32 b:32\n');
+    await sees('a:32 b:32\n');
+  });
+
+  it('follows one map that is replaced again and again, and its tileset in another folder', async () => {
+    const folder = folderWith({ 'a.tmx': level() });
+    const sees = watch(folder, join(folder, 'a.tmx'));
+    const save = (text) => {
+      writeFileSync(join(folder, 'saving'), text);
+      renameSync(join(folder, 'saving'), join(folder, 'a.tmx'));
+    };
+    await sees('a:32\n');
+    save(level('0,0,0,0'));
+    await sees('is blank');
+    save(mapXml(`<tileset firstgid="1" source="sets/b.tsx"/>${layerXml('1,1,1,1')}`));
+    await sees('is missing');
+    mkdirSync(join(folder, 'sets'));
+    writeFileSync(join(folder, 'sets/b.tsx'), tilesetXml().replace('source="', 'source="../'));
+    await sees('a:32\n');
   });
 });

@@ -1,15 +1,13 @@
-import { existsSync, readFileSync, watch } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { ColendaError } from '../../drivers/errors.js';
 import { packagePath } from '../../drivers/package-path.js';
 import type { Game } from '../../engine/game.js';
 import type { MapRules, TiledMap } from '../../engine/maps/tiled-map.js';
-import { fileError } from '../files.js';
 import { notify } from '../notify.js';
 import type { FoundGame } from './find.js';
 import { type GameSource, openGameSource } from './source.js';
 
-/** An editor saves in several steps. */
-const SETTLE_MS = 50;
+type OnFile = (path: string) => void;
 
 /** Where a bundle keeps the maps that it was made with, already converted. */
 const bundledPath = (game: string): string => `dist/games/${game}.maps.json`;
@@ -23,10 +21,10 @@ interface Checked {
   readonly remark?: string;
 }
 
-async function readFor(rules: MapRules, path: string): Promise<Checked> {
+async function readFor(rules: MapRules, path: string, onFile?: OnFile): Promise<Checked> {
   const { readMap } = await import('../../../tools/sprite-convert/tiled/read-map.js');
   const { naming } = await import('../../../tools/sprite-convert/read/file.js');
-  const map = await readMap(path, { tileSize: rules.tileSize });
+  const map = await readMap(path, { tileSize: rules.tileSize, onFile });
   return { map, remark: await naming(path, () => rules.check?.(map)) };
 }
 
@@ -39,54 +37,57 @@ function takesNoMaps(names: string): ColendaError {
   return new ColendaError(`No maps can be added to ${names}: leave out --maps, or give the game mapRules.`);
 }
 
-async function addMaps(game: Game, name: string, folder: string | undefined): Promise<Game> {
+async function addMaps(game: Game, name: string, folder: string | undefined, onFile?: OnFile): Promise<Game> {
   const bundled = packagePath(bundledPath(name));
   const maps: TiledMap[] = existsSync(bundled) ? JSON.parse(readFileSync(bundled, 'utf8')) : [];
   if (folder === undefined) return { ...game, maps };
   if (!game.mapRules) throw takesNoMaps(name);
   const added: TiledMap[] = [];
-  for (const path of await findMaps(folder)) added.push(accept(path, await readFor(game.mapRules, path)));
+  for (const path of await findMaps(folder))
+    added.push(accept(path, await readFor(game.mapRules, path, onFile)));
   return { ...game, maps: [...added, ...maps.filter((map) => !added.some(({ name }) => name === map.name))] };
 }
 
 /** The same game with the player's maps: those of `--maps`, and those that were bundled with it. */
 export function withMaps(source: GameSource, folder: string | undefined): GameSource {
-  const loading = (load: () => Promise<Game>) => async () => addMaps(await load(), source.name, folder);
   const { name, guard } = source;
-  const load = loading(() => source.load());
+  const load = async (): Promise<Game> => addMaps(await source.load(), name, folder);
   if (!source.watch && folder === undefined) return { name, guard, load };
-  return {
-    name,
-    guard,
-    load,
-    async watch(changed) {
-      const stopMaps = folder === undefined ? undefined : watchFolder(folder, () => changed(load));
-      const stopCode = await source.watch?.((next) => changed(loading(next)));
-      if (!stopCode) changed(load);
-      return async () => {
-        stopMaps?.();
-        await stopCode?.();
-      };
-    },
-  };
+  return { name, guard, load, watch: (changed) => watchWithMaps(source, folder, changed) };
 }
 
-function watchFolder(folder: string, changed: () => void): () => void {
-  let timer: NodeJS.Timeout | undefined;
-  try {
-    const watcher = watch(folder, (_, file) => {
-      if (!/\.(t[ms][xj]|t[xj]|json|png)$/i.test(file ?? '')) return;
-      clearTimeout(timer);
-      timer = setTimeout(changed, SETTLE_MS);
-    });
-    watcher.on('error', (error) => notify(fileError('read', folder, error).message));
-    return () => {
-      clearTimeout(timer);
-      watcher.close();
-    };
-  } catch (error) {
-    throw fileError('read', folder, error);
-  }
+/** Watches the game's code, the maps in the folder, and their tilesets and images wherever those are. */
+async function watchWithMaps(
+  source: GameSource,
+  folder: string | undefined,
+  changed: (load: () => Promise<Game>) => void,
+): Promise<() => Promise<void>> {
+  const { Stamps } = await import('../../../tools/sprite-convert/stamps.js');
+  const { mapFilesIn } = await import('../../../tools/sprite-convert/tiled/folder.js');
+  let loadCode = (): Promise<Game> => source.load();
+  let waiting: AbortController | undefined;
+  const load = async (): Promise<Game> => {
+    waiting?.abort();
+    waiting = new AbortController();
+    const read = new Stamps(() => (folder === undefined ? [] : mapFilesIn(folder)));
+    try {
+      return await addMaps(await loadCode(), source.name, folder, read.note);
+    } finally {
+      read.whenChanged(waiting.signal).then(
+        () => changed(load),
+        () => {},
+      );
+    }
+  };
+  const stopCode = await source.watch?.((next) => {
+    loadCode = next;
+    changed(load);
+  });
+  if (!stopCode) changed(load);
+  return async () => {
+    waiting?.abort();
+    await stopCode?.();
+  };
 }
 
 /** Files for a bundle, by their paths in it. Each map goes to the games that can play it, and must suit one. */

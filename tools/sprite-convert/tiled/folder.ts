@@ -8,6 +8,17 @@ import { kindOf, parseDocument } from './files.js';
 const MAX_MAPS = 500;
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
+const mayBeMap = (name: string): boolean => /^[^.].*\.(tmx|tmj|json)$/i.test(name);
+
+/** The files to watch for new maps, without reading any. */
+export function mapFilesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).flatMap((name) => (mayBeMap(name) ? join(folder, name) : []));
+  } catch {
+    return [folder];
+  }
+}
+
 /** The maps in a folder, in the order of their names. Tilesets and other files are passed over. */
 export async function findMaps(folder: string): Promise<string[]> {
   const names = await naming(folder, () =>
@@ -15,7 +26,7 @@ export async function findMaps(folder: string): Promise<string[]> {
   );
   if (!names) return [folder];
   const paths: string[] = [];
-  for (const name of names.filter((name) => /^[^.].*\.(tmx|tmj|json)$/i.test(name)).sort(byName)) {
+  for (const name of names.filter(mayBeMap).sort(byName)) {
     const path = join(folder, name);
     const holdsMap = (): boolean => kindOf(parseDocument(readText(path), 'map')) === 'map';
     if (/\.json$/i.test(name) && !(await naming(path, holdsMap))) continue;
