@@ -1,4 +1,5 @@
 export { Camera, type CameraOptions } from './camera.js';
+export { changedMaps } from './changed-maps.js';
 export { type CellTest, type Grid, someCell, sweep } from './collision.js';
 export { splitTiles } from './split-tiles.js';
 export { type Cell, type MapDrawOptions, TileMap, type TileTest } from './tile-map.js';

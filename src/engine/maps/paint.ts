@@ -56,31 +56,36 @@ export class Painter {
     };
   }
 
-  /** Draws within `clip`, which lies inside the canvas. Returns whether any of it is animated. */
-  paint(canvas: Canvas, clip: Rect, layer: MapLayer, time: number): boolean {
-    if (layer.kind === 'tiles') return this.paintTiles(canvas, clip, layer, time);
-    paintImage(canvas, clip, layer);
-    return false;
+  /** Draws within `clip`, which lies inside the canvas, and adds the parts that are animated to `moving`. */
+  paint(canvas: Canvas, clip: Rect, layer: MapLayer, time: number, moving?: Rect[]): void {
+    if (layer.kind === 'tiles') this.paintTiles(canvas, clip, layer, time, moving);
+    else paintImage(canvas, clip, layer);
   }
 
-  private paintTiles(canvas: Canvas, clip: Rect, layer: TileLayer, time: number): boolean {
+  private paintTiles(canvas: Canvas, clip: Rect, layer: TileLayer, time: number, moving?: Rect[]): void {
     const { cellWidth, cellHeight, overhang, map } = this;
     const [left, top] = [toBlocks(layer.offset.x), toBlocks(layer.offset.y)];
     const firstColumn = Math.max(0, Math.floor((clip.x - left - overhang) / cellWidth));
     const endColumn = Math.min(map.columns, (clip.x + clip.width - left + overhang) / cellWidth);
     const endRow = Math.min(map.rows, (clip.y + clip.height - top + overhang) / cellHeight);
-    let animated = false;
     for (let row = Math.max(0, Math.floor((clip.y - top - overhang) / cellHeight)); row < endRow; row++) {
       for (let column = firstColumn; column < endColumn; column++) {
         const cell = layer.cells[row * map.columns + column];
         if (cell === 0) continue;
         const { picture } = map.tiles[cell - 1];
-        animated ||= picture.durations !== undefined;
+        if (moving && picture.durations) addToRuns(moving, this.reachOf(layer, column, row));
         stamp(canvas, clip, layer, picture, left + column * cellWidth, top + row * cellHeight, time);
       }
     }
-    return animated;
   }
+}
+
+/** Neighbours in a row become one rectangle. */
+function addToRuns(runs: Rect[], next: Rect): void {
+  const last = runs.at(-1);
+  if (last?.y === next.y && next.x > last.x && next.x <= last.x + last.width)
+    runs[runs.length - 1] = { ...last, width: next.x + next.width - last.x };
+  else runs.push(next);
 }
 
 function paintImage(canvas: Canvas, clip: Rect, layer: ImageLayer): void {

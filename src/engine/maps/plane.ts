@@ -15,7 +15,8 @@ export class Plane {
   readonly layers: MapLayer[] = [];
   private canvas: Canvas = { x: 0, y: 0, ...blankBitmap(0, 0) };
   private art?: Art;
-  private animated = false;
+  /** The parts of the canvas that animated tiles cover, unless a change to the map may have added some. */
+  private moving?: Rect[];
   private time = 0;
 
   constructor(
@@ -38,8 +39,7 @@ export class Plane {
       const first = Math.floor(start) - MARGIN;
       this.canvas = { x: axis === 'x' ? first : side, y: axis === 'x' ? side : first, width, height, pixels };
       this.art = { name: 'map', width, height, frames: [pixels] };
-      this.animated = false;
-      this.repaint(this.canvas);
+      this.paintAll();
     }
     screen.scroll(this.art, area, axis, start - this.canvas[axis]);
   }
@@ -47,15 +47,25 @@ export class Plane {
   /** Moves animated tiles on to their frames at `time`. */
   animate(time: number): void {
     this.time = time;
-    if (this.animated) this.repaint(this.canvas);
+    if (this.moving) for (const part of this.moving) this.paint(part);
+    else this.paintAll();
   }
 
   repaint(part: Rect): void {
+    const moving: Rect[] = [];
+    this.paint(part, moving);
+    if (moving.length > 0) this.moving = undefined;
+  }
+
+  private paintAll(): void {
+    this.moving = [];
+    this.paint(this.canvas, this.moving);
+  }
+
+  private paint(part: Rect, moving?: Rect[]): void {
     const { canvas } = this;
     const clip = intersection(part, canvas);
     fillRect(canvas, clip.x - canvas.x, clip.y - canvas.y, clip.width, clip.height, TRANSPARENT);
-    for (const layer of this.layers) {
-      if (this.painter.paint(canvas, clip, layer, this.time)) this.animated = true;
-    }
+    for (const layer of this.layers) this.painter.paint(canvas, clip, layer, this.time, moving);
   }
 }

@@ -83,6 +83,13 @@ describe('drawing a tile map', () => {
     expect([0, 150, 200].map((time) => drawn(map, { time })[0])).toEqual(['bbrr..', 'wwrr..', 'bbrr..']);
   });
 
+  it('animates a tile that was added after the map was drawn', () => {
+    const map = new TileMap(mapOf(['wb.']));
+    drawn(map);
+    map.set(2, 0, TILES[2]);
+    expect([150, 200].map((time) => drawn(map, { time })[0])).toEqual(['wwrrww', 'bbrrbb']);
+  });
+
   it('applies offset, parallax, tint and opacity', () => {
     const far = layerOf(['..w'], { parallax: { x: 0.5, y: 1 }, offset: { x: 8, y: 0 }, tint: 7 + 56 });
     const map = new TileMap(mapOf(['.bb'], layerOf(['.w.'], { opacity: 0.5 }), far));

@@ -1,4 +1,4 @@
-import { BLOCK_SIZE, ColendaError, type MapRules, type TiledMap } from 'colenda';
+import { BLOCK_SIZE, ColendaError, changedMaps, type MapRules, type TiledMap } from 'colenda';
 import { join } from './joins.js';
 import batRoost from './maps/bat-roost.tmx';
 import bridge from './maps/bridge.tmx';
@@ -82,13 +82,9 @@ export const mapRules: MapRules = {
   check: (map) => prepare(map).remarks.join(' Also, ') || undefined,
 };
 
-const looksSame = (a: TiledMap, b: TiledMap): boolean => JSON.stringify(a) === JSON.stringify(b);
-
 /** A player's map with the name of a shipped one replaces it. */
 export function catalogueOf(own: readonly TiledMap[]): Catalogue {
-  const changed = own.filter(
-    (map) => !SHIPPED.some((other) => other.name === map.name && looksSame(other, map)),
-  );
+  const changed = changedMaps(own, SHIPPED);
   const first = changed.find(({ name }) => name === start.name) ?? start;
   const added = changed.filter((map) => map !== first);
   const kept = SHIPPED.filter((map) => map !== start && !added.some(({ name }) => name === map.name));

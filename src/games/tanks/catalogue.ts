@@ -1,4 +1,4 @@
-import type { MapRules, TiledMap } from 'colenda';
+import { changedMaps, type MapRules, type TiledMap } from 'colenda';
 import { TILE } from './field.js';
 import citadel from './maps/citadel.tmx';
 import dunes from './maps/dunes.tmx';
@@ -17,9 +17,6 @@ export const mapRules: MapRules = {
 
 /** The player's own stages come first, to be seen at once. One with the name of a shipped stage replaces it. */
 export function catalogueOf(own: readonly TiledMap[]): TiledMap[] {
-  const changed = own.filter(
-    (map) =>
-      !SHIPPED.some((other) => other.name === map.name && JSON.stringify(other) === JSON.stringify(map)),
-  );
+  const changed = changedMaps(own, SHIPPED);
   return [...changed, ...SHIPPED.filter((map) => !changed.some(({ name }) => name === map.name))];
 }
