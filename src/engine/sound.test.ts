@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { Sound, tone, tune } from './sound.js';
+import { glide, Sound, tone, tune } from './sound.js';
 
 function listen() {
   const heard = [];
@@ -34,6 +34,11 @@ it('keeps at most eight waiting, and is silent when muted', () => {
   sound.muted = true;
   sound.play(tone(100, 10));
   expect(heard).toHaveLength(9);
+});
+
+it('glides by equal musical steps', () => {
+  expect(glide(800, 100, 4, 20)).toEqual([800, 400, 200, 100].map((hz) => tone(hz, 20)));
+  expect(glide(800, 100, 1, 20)).toEqual([tone(800, 20)]);
 });
 
 it('reads note names', () => {

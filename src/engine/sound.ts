@@ -12,6 +12,12 @@ export function tone(hz: number, ms: number): Tone {
   return { hz, ms };
 }
 
+/** A slide in pitch, as `count` tones of `ms` each. */
+export function glide(fromHz: number, toHz: number, count: number, ms: number): Tone[] {
+  const ratio = (toHz / fromHz) ** (1 / Math.max(1, count - 1));
+  return Array.from({ length: count }, (_, n) => tone(Math.round(fromHz * ratio ** n), ms));
+}
+
 const SEMITONES = 'C.D.EF.G.A.B';
 
 /** Tones from note names: `tune('C5 E5 G5:2 - Bb4', 120)`. A dash is a rest, and `:2` lasts two beats. */

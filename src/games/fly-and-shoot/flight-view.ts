@@ -4,6 +4,8 @@ import {
   BLOCK_SIZE,
   COLUMNS,
   cut,
+  MIDDLE_COLUMN,
+  NARROW_CENTER,
   recolor,
   rgb,
   type Screen,
@@ -20,7 +22,7 @@ import planeSheet from './art/plane.png?picture';
 import points from './art/points.png';
 import smallMine from './art/small-mine.png';
 import type { Body, Flight, ObstacleKind } from './flight.js';
-import { CENTRE, CENTRED, GOLD, INK, MUTED, UNLIT, WHITE } from './look.js';
+import { GOLD, INK, MUTED, UNLIT, WHITE } from './look.js';
 import { FIELD, Scenery } from './scenery.js';
 
 const plane = cut(planeSheet, { x: 0, y: 0, width: 60, height: 20 }, 3);
@@ -111,11 +113,11 @@ export class FlightView {
     const { score, missiles, settings, state } = this.flight;
     screen.rect(0, 0, COLUMNS, FIELD.y, INK);
     if (time < HINT_MS && state === 'flying') {
-      screen.text(HINT, CENTRE, 1, WHITE, CENTRED);
+      screen.text(HINT, MIDDLE_COLUMN, 1, WHITE, NARROW_CENTER);
       return;
     }
     screen.text(score, 2, 1, score > this.record ? GOLD : WHITE);
-    screen.text(`★${Math.max(score, this.record)}`, CENTRE, 1, MUTED, CENTRED);
+    screen.text(`★${Math.max(score, this.record)}`, MIDDLE_COLUMN, 1, MUTED, NARROW_CENTER);
     for (let n = 0; n < settings.missiles; n++) {
       const column = COLUMNS - 5 - 4 * n;
       if (n < settings.missiles - missiles.length) screen.picture(ammo, column, 1);

@@ -1,4 +1,4 @@
-import { lerp, type Random, STEP_MS, wrap } from 'colenda';
+import { inTurn, lerp, type Random, STEP_MS, wrap } from 'colenda';
 import bigBubble from './art/big-bubble.png?picture';
 import bubble from './art/bubble.png';
 import lagoon from './art/lagoon.png?picture';
@@ -16,7 +16,6 @@ const STRIP_WIDTH = 52;
 const SURFACE = 58;
 const SEABED = 436;
 const HINTS = ['KEY3 ONE MORE', 'KEY2 ONE FEWER', 'KEY0 MENU'];
-const HINT_MS = 2000;
 
 interface Bubble {
   /** From 0 at the seabed to 1 at the surface. */
@@ -54,7 +53,7 @@ export function idleScene(game: Game): GameScene {
     },
     draw(screen) {
       screen.picture(lagoon, 0, 0);
-      drawBand(screen, 0, HINTS[Math.floor(game.time / HINT_MS) % HINTS.length]);
+      drawBand(screen, 0, inTurn(HINTS, game.time));
       bubbles.forEach(({ height }, n) => {
         const art = n % 3 === 0 ? bigBubble : bubble;
         const sway = ((STRIP_WIDTH - art.width - 2) / 2) * Math.sin(14 * height + n);

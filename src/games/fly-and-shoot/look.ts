@@ -1,4 +1,4 @@
-import { COLUMNS, type MenuStyle, rgb, type Screen } from 'colenda';
+import { COLUMNS, type MenuStyle, MIDDLE_COLUMN, NARROW_CENTER, rgb, type Screen } from 'colenda';
 
 export const INK = rgb(0, 0, 1);
 export const WHITE = rgb(7, 7, 7);
@@ -6,14 +6,10 @@ export const GOLD = rgb(7, 6, 0);
 export const MUTED = rgb(4, 5, 7);
 export const UNLIT = rgb(1, 1, 2);
 
-export const CENTRE = COLUMNS / 2;
-export const NARROW = { font: 'narrow' } as const;
-export const CENTRED = { font: 'narrow', align: 'center' } as const;
-export const RIGHT = { font: 'narrow', align: 'right' } as const;
 export const MENU_STYLE: MenuStyle = { font: 'narrow', color: MUTED, selectedColor: GOLD };
 
 /** A line of text on a dark band across the screen. */
 export function drawBand(screen: Screen, row: number, text: string): void {
   screen.rect(0, row, COLUMNS, 7, INK);
-  screen.text(text, CENTRE, row + 1, MUTED, CENTRED);
+  screen.text(text, MIDDLE_COLUMN, row + 1, MUTED, NARROW_CENTER);
 }

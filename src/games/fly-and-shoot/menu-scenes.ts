@@ -1,9 +1,14 @@
 import {
   anyOf,
+  CENTER,
   COLUMNS,
   clamp,
   Menu,
   type MenuItem,
+  MIDDLE_COLUMN,
+  NARROW,
+  NARROW_CENTER,
+  NARROW_RIGHT,
   nextOption,
   qrCode,
   ROWS,
@@ -17,7 +22,7 @@ import type { Game, GameScene } from './controls.js';
 import { OBSTACLE_KINDS } from './flight.js';
 import { OBSTACLE_ART } from './flight-view.js';
 import { idleScene, idleWhenUnused } from './idle-scene.js';
-import { CENTRE, CENTRED, drawBand, GOLD, MENU_STYLE, MUTED, NARROW, RIGHT, WHITE } from './look.js';
+import { drawBand, GOLD, MENU_STYLE, MUTED, WHITE } from './look.js';
 import { playScene } from './play-scenes.js';
 import { modeColor } from './scenery.js';
 import { MISSILE_LIMITS, MODES, SETTINGS, type Settings } from './settings.js';
@@ -41,7 +46,7 @@ function drawPage(screen: Screen, heading: string, hint: string): void {
   screen.picture(cave, 0, 4);
   screen.rect(0, 0, COLUMNS, 9, rgb(2, 1, 3));
   screen.rect(0, 9, COLUMNS, 1, rgb(5, 4, 7));
-  screen.text(heading, CENTRE, 2, WHITE, { align: 'center' });
+  screen.text(heading, MIDDLE_COLUMN, 2, WHITE, CENTER);
   drawBand(screen, FOOTER_ROW, hint);
 }
 
@@ -125,9 +130,9 @@ function settingScene(game: Game): GameScene {
       const { mode, missiles, sound } = settings.value;
       drawPage(screen, 'SETTING', MENU_HINT);
       menu.draw(screen, 9, 15, { ...MENU_STYLE, spacing: 9 });
-      screen.text(mode, 75, 15, modeColor(mode), RIGHT);
-      screen.text(missiles, 75, 24, WHITE, RIGHT);
-      screen.text(sound ? 'ON' : 'OFF', 75, 33, WHITE, RIGHT);
+      screen.text(mode, 75, 15, modeColor(mode), NARROW_RIGHT);
+      screen.text(missiles, 75, 24, WHITE, NARROW_RIGHT);
+      screen.text(sound ? 'ON' : 'OFF', 75, 33, WHITE, NARROW_RIGHT);
     },
   };
 }
@@ -146,14 +151,14 @@ function tutorialScene(game: Game): GameScene {
       screen.background(rgb(0, 1, 2));
       screen.rect(0, 0, ROWS, ROWS, WHITE);
       screen.picture(code, (ROWS - code.width) >> 1, (ROWS - code.height) >> 1);
-      screen.text('SCAN', 70, 2, GOLD, CENTRED);
+      screen.text('SCAN', 70, 2, GOLD, NARROW_CENTER);
       OBSTACLE_KINDS.forEach(({ name, points }, n) => {
         const art = OBSTACLE_ART[name];
         screen.sprite(art, 524 - art.width / 2, 124 + 80 * n - art.height / 2, { frameMs: 200 });
         screen.text(points, 72, 13 + 10 * n, WHITE, NARROW);
       });
-      screen.text('ANY', 70, 46, MUTED, CENTRED);
-      screen.text('KEY', 70, 53, MUTED, CENTRED);
+      screen.text('ANY', 70, 46, MUTED, NARROW_CENTER);
+      screen.text('KEY', 70, 53, MUTED, NARROW_CENTER);
     },
   };
 }
@@ -171,12 +176,12 @@ function historyScene(game: Game): GameScene {
     },
     draw(screen) {
       drawPage(screen, 'HISTORY', lastTop > 0 ? MENU_HINT : 'KEY0 BACK');
-      if (recent.length === 0) screen.text('NO FLIGHTS YET', CENTRE, 28, MUTED, CENTRED);
+      if (recent.length === 0) screen.text('NO FLIGHTS YET', MIDDLE_COLUMN, 28, MUTED, NARROW_CENTER);
       recent.slice(top, top + HISTORY_LINES).forEach((score, n) => {
         const row = 13 + 8 * n;
         const isRecord = score === record && score > 0;
         screen.text(top + n === 0 ? 'LAST' : `${top + n} BEFORE`, 4, row, MUTED, NARROW);
-        screen.text(isRecord ? `★ ${score}` : score, 70, row, isRecord ? GOLD : WHITE, RIGHT);
+        screen.text(isRecord ? `★ ${score}` : score, 70, row, isRecord ? GOLD : WHITE, NARROW_RIGHT);
       });
       if (top > 0) screen.text('↑', 73, 13, MUTED);
       if (top < lastTop) screen.text('↓', 73, 45, MUTED);

@@ -1,9 +1,9 @@
-import { drawDialog, type Screen } from 'colenda';
+import { CENTER, drawDialog, MIDDLE_COLUMN, type Screen } from 'colenda';
 import type { Game, GameScene } from './controls.js';
 import { Flight, type FlightEvent } from './flight.js';
 import { FlightView } from './flight-view.js';
 import { idleWhenUnused } from './idle-scene.js';
-import { CENTRE, GOLD, INK, MENU_STYLE } from './look.js';
+import { GOLD, INK, MENU_STYLE } from './look.js';
 import { menuOf, menuScene } from './menu-scenes.js';
 import { pilot } from './pilot.js';
 import { SETTINGS } from './settings.js';
@@ -71,7 +71,7 @@ function pausedScene(game: Game): GameScene {
     draw(screen) {
       screen.panel(18, 14, 44, 35, INK);
       screen.outline(18, 14, 44, 35, GOLD);
-      screen.text('PAUSED', CENTRE, 17, GOLD, { align: 'center' });
+      screen.text('PAUSED', MIDDLE_COLUMN, 17, GOLD, CENTER);
       menu.draw(screen, 29, 26, MENU_STYLE);
     },
   };

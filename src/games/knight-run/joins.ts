@@ -1,4 +1,4 @@
-import { BLOCK_SIZE, COLUMNS, ROWS, TRANSPARENT } from 'colenda';
+import { BLOCK_SIZE, MIDDLE_COLUMN, ROWS, TRANSPARENT } from 'colenda';
 import pillar from './art/pillar.png?picture';
 import { canStand, type Foothold, furthestFoothold } from './leaps.js';
 import type { Section } from './section.js';
@@ -13,7 +13,7 @@ const JOIN_ROW = 44;
 const JOIN_TOLERANCE = 4;
 const STAIR_RISE = 8;
 /** Two sections must cover the screen, since the third may only just have joined. */
-const MIN_COLUMNS = COLUMNS / 2 + GAP;
+const MIN_COLUMNS = MIDDLE_COLUMN + GAP;
 
 const isJoinable = (row: number): boolean => Math.abs(row - JOIN_ROW) <= JOIN_TOLERANCE;
 

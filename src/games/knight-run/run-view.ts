@@ -3,6 +3,7 @@ import {
   BLOCK_SIZE,
   COLUMNS,
   cut,
+  NARROW_RIGHT,
   type Point,
   rgb,
   SCREEN_WIDTH,
@@ -43,8 +44,6 @@ const SPARKLE_STEPS = 12;
 const EMBERS = 3;
 const EMBER_STEPS = 90;
 
-const HUD = { font: 'narrow', align: 'right' } as const;
-
 /** Draws a run. What it remembers is only for show. */
 export class RunView {
   private facesLeft = false;
@@ -66,8 +65,8 @@ export class RunView {
     screen.picture(moon, 60, 9);
     drawGround(screen, course.stretches, camera.x);
     drawFire(screen, fireX - camera.x, steps * STEP_MS);
-    screen.text(`${metres}M`, COLUMNS - 26, 2, WHITE, HUD);
-    screen.text(score, COLUMNS - 2, 2, GOLD, HUD);
+    screen.text(`${metres}M`, COLUMNS - 26, 2, WHITE, NARROW_RIGHT);
+    screen.text(score, COLUMNS - 2, 2, GOLD, NARROW_RIGHT);
     if (metres === 0 && !ending) screen.text('RUN →', 38, 27, WHITE);
     for (const art of PRELOADED) screen.preload(art);
     this.drawThings(screen);

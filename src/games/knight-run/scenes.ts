@@ -1,4 +1,14 @@
-import { anyOf, COLUMNS, clamp, Menu, type MenuItem, pauseScene } from 'colenda';
+import {
+  anyOf,
+  CENTER,
+  clamp,
+  inTurn,
+  Menu,
+  type MenuItem,
+  MIDDLE_COLUMN,
+  NARROW_CENTER,
+  pauseScene,
+} from 'colenda';
 import logo from './art/logo.png?picture';
 import rampart from './art/rampart.png?picture';
 import { Autopilot } from './autopilot.js';
@@ -10,8 +20,6 @@ import { knightArt, RunView } from './run-view.js';
 import { drawBackdrop } from './scenery.js';
 import { FANFARE, RECORD, SOUNDS } from './sounds.js';
 
-const CENTRE = COLUMNS / 2;
-const CENTRED = { font: 'narrow', align: 'center' } as const;
 const MENU_STYLE = { color: MUTED, selectedColor: WHITE, align: 'center' } as const;
 const HINTS = [
   'TILT OR A D: RUN',
@@ -20,7 +28,6 @@ const HINTS = [
   'KEY1 OR P: PAUSE',
   'KEY3: NEXT CHOICE',
 ];
-const HINT_MS = 2000;
 /** Half a tilt is top speed, so that the board need not be held on its side. */
 const TILT_GAIN = 2;
 const AFTERMATH_MS = 1100;
@@ -57,7 +64,7 @@ export function menuScene(game: Game): GameScene {
       screen.rect(33, 22, 42, 18, NIGHT);
       screen.outline(33, 22, 42, 18, DIVIDER);
       menu.draw(screen, 56, 25, MENU_STYLE);
-      screen.text(hints[Math.floor(game.time / HINT_MS) % hints.length], CENTRE, 53, WHITE, CENTRED);
+      screen.text(inTurn(hints, game.time), MIDDLE_COLUMN, 53, WHITE, NARROW_CENTER);
     },
     demo: () => ({ choose: game.time > DEMO.waitMs }),
   };
@@ -121,11 +128,11 @@ function endingScene(game: Game, run: Run, place: number | null): GameScene {
     draw(screen) {
       screen.panel(9, 8, 62, 45, NIGHT);
       screen.outline(9, 8, 62, 45, EMBER);
-      screen.text(run.ending === 'fell' ? 'YOU FELL' : 'BURNT!', CENTRE, 11, EMBER, { align: 'center' });
-      screen.text(`SCORE ${run.score}`, CENTRE, 20, WHITE, CENTRED);
-      screen.text(place === 1 ? 'NEW BEST!' : `BEST ${record}`, CENTRE, 27, GOLD, CENTRED);
+      screen.text(run.ending === 'fell' ? 'YOU FELL' : 'BURNT!', MIDDLE_COLUMN, 11, EMBER, CENTER);
+      screen.text(`SCORE ${run.score}`, MIDDLE_COLUMN, 20, WHITE, NARROW_CENTER);
+      screen.text(place === 1 ? 'NEW BEST!' : `BEST ${record}`, MIDDLE_COLUMN, 27, GOLD, NARROW_CENTER);
       screen.rect(14, 34, 52, 1, DIVIDER);
-      menu.draw(screen, CENTRE, 38, MENU_STYLE);
+      menu.draw(screen, MIDDLE_COLUMN, 38, MENU_STYLE);
     },
     demo: () => ({ choose: game.time > DEMO.waitMs }),
   };

@@ -1,15 +1,12 @@
-import { type Tone, tone, tune } from 'colenda';
+import { glide, type Tone, tune } from 'colenda';
 import type { Happening } from './run.js';
 
-const slide = (from: number, to: number, count: number, ms: number): Tone[] =>
-  Array.from({ length: count }, (_, n) => tone(Math.round(from * (to / from) ** (n / (count - 1))), ms));
-
 export const SOUNDS: Readonly<Record<Happening, readonly Tone[]>> = {
-  jump: slide(330, 660, 4, 16),
+  jump: glide(330, 660, 4, 16),
   coin: tune('B5 E6:2', 30),
-  stomp: [...slide(300, 150, 3, 20), ...slide(500, 1000, 3, 20)],
+  stomp: [...glide(300, 150, 3, 20), ...glide(500, 1000, 3, 20)],
   hurt: tune('E3 Bb2 E3 Bb2:2', 40),
-  fell: slide(880, 110, 14, 40),
+  fell: glide(880, 110, 14, 40),
   burnt: tune('A2 D2 G2 C2 F2 B1 E2 A1:4', 60),
 };
 

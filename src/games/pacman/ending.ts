@@ -1,10 +1,19 @@
-import { type Art, COLUMNS, cut, type Scene, type Screen } from 'colenda';
+import {
+  type Art,
+  CENTER,
+  COLUMNS,
+  cut,
+  inTurn,
+  MIDDLE_COLUMN,
+  NARROW_CENTER,
+  type Scene,
+  type Screen,
+} from 'colenda';
 import { beatAt, drawPose, GHOST_ART, ghostPose } from './actors.js';
 import bigGhost from './art/big-ghost.png?picture';
 import bigPacman from './art/big-pacman.png?picture';
 import fruit from './art/fruit.png';
 import type { PacmanContext, PacmanControls } from './controls.js';
-import { CENTER, inTurn, NARROW_CENTER } from './lettering.js';
 import type { Mode, Winner } from './match.js';
 import { menuScene } from './menu.js';
 import { BLUE, CYAN, GREY, HINT, RED, WHITE, YELLOW } from './palette.js';
@@ -48,7 +57,7 @@ export function endingScene(
     },
     draw(screen) {
       const beat = beatAt(game.time);
-      screen.text(TITLES[mode][winner], COLUMNS / 2, 3, color, CENTER);
+      screen.text(TITLES[mode][winner], MIDDLE_COLUMN, 3, color, CENTER);
       screen.rect(4, 10, COLUMNS - 8, 1, BLUE);
       screen.picture(portrait, 18 - portrait.width / 2, 14, { frame: beat >> 1 });
       screen.text('SCORE', 55, 14, GREY, NARROW_CENTER);
@@ -57,7 +66,7 @@ export function endingScene(
       else screen.text(`BEST ${record}`, 55, 31, GREY, NARROW_CENTER);
       drawParade(screen, winner, game.time);
       screen.rect(4, 49, COLUMNS - 8, 1, BLUE);
-      screen.text(inTurn(HINTS, game.time), COLUMNS / 2, 52, HINT, NARROW_CENTER);
+      screen.text(inTurn(HINTS, game.time), MIDDLE_COLUMN, 52, HINT, NARROW_CENTER);
     },
     demo: () => ({ menu: game.time > DEMO_WAIT_MS }),
   };

@@ -1,9 +1,17 @@
-import { BLOCK_SIZE, COLUMNS, type Color, type Screen } from 'colenda';
+import {
+  BLOCK_SIZE,
+  CENTER,
+  COLUMNS,
+  type Color,
+  MIDDLE_COLUMN,
+  NARROW_CENTER,
+  NARROW_RIGHT,
+  type Screen,
+} from 'colenda';
 import { drawPose, pacmanPose } from './actors.js';
 import { Arcade } from './arcade.js';
 import fruit from './art/fruit.png';
 import type { Duel } from './duel.js';
-import { CENTER, NARROW_CENTER, NARROW_RIGHT } from './lettering.js';
 import { CYAN, GREY, HINT, RED, WHITE, YELLOW } from './palette.js';
 
 const TOP_ROW = 1;
@@ -35,7 +43,7 @@ export function drawHud(screen: Screen, match: Arcade | Duel, record: number): v
     drawStatus(screen, match);
   } else {
     const [text, color] = ANNOUNCEMENTS[match.phase];
-    screen.text(text, COLUMNS / 2, BOTTOM_ROW, color, CENTER);
+    screen.text(text, MIDDLE_COLUMN, BOTTOM_ROW, color, CENTER);
   }
   if (!(match instanceof Arcade)) return;
   for (let n = 1; n < match.lives; n++) drawPose(screen, SPARE_LIFE, n * ICON_SPACING - 10, ICON_Y);
@@ -48,6 +56,6 @@ function drawStatus(screen: Screen, match: Arcade | Duel): void {
   const hints = isArcade ? (match.levelIndex === 0 ? HINTS.arcade : []) : HINTS.duel;
   const hint = hints.at(match.score === 0 ? 0 : Math.floor(match.phaseSteps / HINT_STEPS));
   const progress = isArcade ? `LEVEL ${match.levelIndex + 1}` : `${match.pellets.size} TO GO`;
-  if (hint) screen.text(hint, COLUMNS / 2, BOTTOM_ROW, HINT, NARROW_CENTER);
-  else screen.text(progress, COLUMNS / 2, BOTTOM_ROW, GREY, CENTER);
+  if (hint) screen.text(hint, MIDDLE_COLUMN, BOTTOM_ROW, HINT, NARROW_CENTER);
+  else screen.text(progress, MIDDLE_COLUMN, BOTTOM_ROW, GREY, CENTER);
 }

@@ -1,7 +1,6 @@
-import { COLUMNS, type Scene, type Screen, SPRITE_SIZE } from 'colenda';
+import { MIDDLE_COLUMN, NARROW_CENTER, type Scene, type Screen, SPRITE_SIZE } from 'colenda';
 import power from './art/power.png';
 import type { PacmanContext, PacmanControls } from './controls.js';
-import { NARROW_CENTER } from './lettering.js';
 import { drawLogo } from './logo.js';
 import { menuScene } from './menu.js';
 import { BLACK, BLUE, HINT, RED, WHITE, YELLOW } from './palette.js';
@@ -29,7 +28,7 @@ export function introScene(game: PacmanContext): Scene<PacmanControls> {
       drawLogo(screen);
       drawGiantPacman(screen, 204, 226, game.time);
       drawGiantGhost(screen, 436, 246 + 22 * Math.sin(game.time / 260), game.time);
-      screen.text('KEY0 START', COLUMNS / 2, 54, HINT, NARROW_CENTER);
+      screen.text('KEY0 START', MIDDLE_COLUMN, 54, HINT, NARROW_CENTER);
     },
   };
 }

@@ -1,8 +1,17 @@
-import { BLOCK_SIZE, COLUMNS, Menu, type Scene, type Screen, SPRITE_SIZE, STEP_MS } from 'colenda';
+import {
+  BLOCK_SIZE,
+  inTurn,
+  Menu,
+  MIDDLE_COLUMN,
+  NARROW_CENTER,
+  type Scene,
+  type Screen,
+  SPRITE_SIZE,
+  STEP_MS,
+} from 'colenda';
 import { beatAt, drawPose, ediblePose, GHOST_ART, ghostPose, pacmanPose } from './actors.js';
 import power from './art/power.png';
 import type { PacmanContext, PacmanControls } from './controls.js';
-import { inTurn, NARROW_CENTER } from './lettering.js';
 import { drawLogo } from './logo.js';
 import type { Mode } from './match.js';
 import { controlsScene, scoresScene } from './pages.js';
@@ -40,7 +49,7 @@ export function menuScene(game: PacmanContext, lastMode?: Mode): Scene<PacmanCon
       drawLogo(screen);
       drawChase(screen, game.time);
       menu.draw(screen, 18, 24, MENU_STYLE);
-      screen.text(inTurn(HINTS, game.time), COLUMNS / 2, 54, HINT, NARROW_CENTER);
+      screen.text(inTurn(HINTS, game.time), MIDDLE_COLUMN, 54, HINT, NARROW_CENTER);
     },
     demo() {
       if (game.time < DEMO_WAIT_MS) return undefined;

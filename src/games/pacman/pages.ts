@@ -1,8 +1,20 @@
-import { BLOCK_SIZE, COLUMNS, type Scene, type Screen, STEP_MS } from 'colenda';
+import {
+  BLOCK_SIZE,
+  CENTER,
+  COLUMNS,
+  inTurn,
+  MIDDLE_COLUMN,
+  NARROW,
+  NARROW_CENTER,
+  NARROW_RIGHT,
+  RIGHT,
+  type Scene,
+  type Screen,
+  STEP_MS,
+} from 'colenda';
 import { beatAt, drawPose, GHOST_ART, ghostPose, pacmanPose } from './actors.js';
 import fruit from './art/fruit.png';
 import type { PacmanContext, PacmanControls } from './controls.js';
-import { CENTER, inTurn, NARROW, NARROW_CENTER, NARROW_RIGHT, RIGHT } from './lettering.js';
 import { menuScene } from './menu.js';
 import { BLUE, CYAN, DIM, GREY, HINT, PINK, RED, WHITE, YELLOW } from './palette.js';
 
@@ -25,7 +37,7 @@ function page(game: PacmanContext, name: string, drawBody: (screen: Screen) => v
       else if (input.start.pressed || input.menu.pressed) game.go(menuScene);
     },
     draw(screen) {
-      screen.text(name, COLUMNS / 2, 2, YELLOW, CENTER);
+      screen.text(name, MIDDLE_COLUMN, 2, YELLOW, CENTER);
       screen.rect(4, 9, COLUMNS - 8, 1, BLUE);
       drawBody(screen);
     },
@@ -69,6 +81,6 @@ export function scoresScene(game: PacmanContext): Scene<PacmanControls> {
         );
       }
     }
-    screen.text('KEY3 MENU', COLUMNS / 2, 53, HINT, NARROW_CENTER);
+    screen.text('KEY3 MENU', MIDDLE_COLUMN, 53, HINT, NARROW_CENTER);
   });
 }

@@ -1,21 +1,23 @@
-import { type Art, COLUMNS, cut, ROWS, recolor, rgb, type Screen, textWidth } from 'colenda';
+import {
+  type Art,
+  COLUMNS,
+  cut,
+  MIDDLE_COLUMN,
+  NARROW,
+  NARROW_CENTER,
+  NARROW_RIGHT,
+  ROWS,
+  recolor,
+  rgb,
+  type Screen,
+  textWidth,
+} from 'colenda';
 import whiteArrow from './art/arrow.png?picture';
 import flag from './art/flag.png?picture';
 import heart from './art/heart.png?picture';
 import itemSheet from './art/items.png?picture';
 import type { Move } from './driver.js';
-import {
-  CENTRED,
-  GOLD,
-  INK,
-  ITEM_LOOKS,
-  MUTED,
-  NARROW,
-  PLAYER_COLORS,
-  RIGHT,
-  UNLIT,
-  WHITE,
-} from './palette.js';
+import { GOLD, INK, ITEM_LOOKS, MUTED, PLAYER_COLORS, UNLIT, WHITE } from './palette.js';
 import {
   HEAL_PRESSES,
   ITEM_COLORS,
@@ -33,7 +35,6 @@ const CARD_LEFTS = [1, 52];
 const CARD_WIDTH = 27;
 const LAMP_ROW = ROWS - 4;
 const DARK_LAMP = rgb(2, 2, 3);
-const CENTRE = COLUMNS / 2;
 
 export const itemIcons = cut(itemSheet, { x: 0, y: 0, width: 9, height: 7 }, ITEM_COLORS.length);
 const [darkArrow, ...litArrows] = [DARK_LAMP, ...PLAYER_COLORS].map((color) =>
@@ -53,9 +54,9 @@ export function drawDashboard(screen: Screen, race: Race, cards: readonly Card[]
   for (const player of players) drawCard(screen, player, cards[player.index].name);
   screen.rect(PANEL.left, 0, PANEL.width, PANEL.rows, INK);
   if (item) drawItem(screen, item, players);
-  else screen.picture(flag, CENTRE - 8, 1);
+  else screen.picture(flag, MIDDLE_COLUMN - 8, 1);
   const words = caption ?? (item && ITEM_LOOKS[item.color].word);
-  screen.text(words ?? `LV ${level + 1}`, CENTRE, 12, words ? WHITE : MUTED, CENTRED);
+  screen.text(words ?? `LV ${level + 1}`, MIDDLE_COLUMN, 12, words ? WHITE : MUTED, NARROW_CENTER);
 }
 
 function drawCard(screen: Screen, { index, score, health }: Player, name: string): void {
@@ -65,16 +66,16 @@ function drawCard(screen: Screen, { index, score, health }: Player, name: string
   if (textWidth(name, NARROW) + textWidth(score, NARROW) < CARD_WIDTH) {
     screen.text(name, left, 1, color, NARROW);
   }
-  screen.text(score, left + CARD_WIDTH, 1, WHITE, RIGHT);
+  screen.text(score, left + CARD_WIDTH, 1, WHITE, NARROW_RIGHT);
   for (let n = 0; n < MAX_HEALTH; n++) screen.picture(n < health ? heart : lostHeart, left + 6 * n, 7);
 }
 
 /** A lamp for each button, laid out as on the pad: the first player's, start, and the second player's. */
 export function drawLamps(screen: Screen, cards: readonly Card[], isStartHeld: boolean): void {
-  screen.rect(CENTRE - 14, LAMP_ROW - 1, 28, 5, INK);
-  screen.rect(CENTRE - 1, LAMP_ROW + 1, 2, 1, isStartHeld ? WHITE : DARK_LAMP);
+  screen.rect(MIDDLE_COLUMN - 14, LAMP_ROW - 1, 28, 5, INK);
+  screen.rect(MIDDLE_COLUMN - 1, LAMP_ROW + 1, 2, 1, isStartHeld ? WHITE : DARK_LAMP);
   cards.forEach(({ isHeld }, index) => {
-    const left = index === 0 ? CENTRE - 13 : CENTRE + 4;
+    const left = index === 0 ? MIDDLE_COLUMN - 13 : MIDDLE_COLUMN + 4;
     const arrow = (move: Move): Art => (isHeld(move) ? litArrows[index] : darkArrow);
     screen.picture(arrow('left'), left, LAMP_ROW);
     screen.rect(left + 3, LAMP_ROW, 3, 3, isHeld('skill') ? PLAYER_COLORS[index] : DARK_LAMP);
@@ -85,7 +86,7 @@ export function drawLamps(screen: Screen, cards: readonly Card[], isStartHeld: b
 function drawItem(screen: Screen, { color, ticksLeft }: Item, players: readonly Player[]): void {
   const [left, width] = [PANEL.left + 1, PANEL.width - 2];
   screen.rect(left, 1, width, 9, ITEM_LOOKS[color].color);
-  screen.picture(itemIcons, CENTRE - 5, 2, { frame: ITEM_COLORS.indexOf(color) });
+  screen.picture(itemIcons, MIDDLE_COLUMN - 5, 2, { frame: ITEM_COLORS.indexOf(color) });
   screen.rect(left, 10, Math.ceil((width * ticksLeft) / ITEM_TICKS[color]), 1, GOLD);
   if (color !== 'green') return;
   for (const { index, presses } of players) {

@@ -1,4 +1,4 @@
-import { anyOf, type Button, type Screen, STEP_MS, Timers } from 'colenda';
+import { anyOf, type Button, inTurn, type Screen, STEP_MS, Timers } from 'colenda';
 import { type Game, type Seat, seatsOf } from './controls.js';
 import { type Card, drawDashboard, drawLamps } from './dashboard.js';
 import { Driver, type Move, RIVAL } from './driver.js';
@@ -67,7 +67,7 @@ export class Match {
 
   /** The digits show a player's number and score, each in turn. The pad's LCD follows the item panel. */
   showStatus(time: number): void {
-    const { index, score } = this.race.players[Math.floor(time / DIGITS_SWAP_MS) % 2];
+    const { index, score } = inTurn(this.race.players, time, DIGITS_SWAP_MS);
     this.game.digits(`${index + 1}${String(Math.min(score, 99_999)).padStart(5)}`);
     this.game.panel(this.race.item?.color ?? 'logo');
   }

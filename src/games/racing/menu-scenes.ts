@@ -1,27 +1,30 @@
-import { anyOf, COLUMNS, cut, isDemoPress, Menu, ROWS, rgb, type Screen } from 'colenda';
+import {
+  anyOf,
+  CENTER,
+  COLUMNS,
+  cut,
+  inTurn,
+  isDemoPress,
+  Menu,
+  MIDDLE_COLUMN,
+  NARROW,
+  NARROW_CENTER,
+  NARROW_RIGHT,
+  RIGHT,
+  ROWS,
+  rgb,
+  type Screen,
+} from 'colenda';
 import titleSheet from './art/title.png?picture';
 import { confirmOf, type Game, type GameScene } from './controls.js';
 import { itemIcons } from './dashboard.js';
-import {
-  CENTRED,
-  GOLD,
-  INK,
-  ITEM_LOOKS,
-  MUTED,
-  NARROW,
-  PLAYER_COLORS,
-  RIGHT,
-  UNLIT,
-  WHITE,
-} from './palette.js';
+import { GOLD, INK, ITEM_LOOKS, MUTED, PLAYER_COLORS, UNLIT, WHITE } from './palette.js';
 import { ITEM_COLORS } from './race.js';
 import { readyScene } from './race-scenes.js';
 
 const title = cut(titleSheet, { x: 0, y: 0, width: COLUMNS, height: ROWS }, 2);
 
-const CENTRE = COLUMNS / 2;
 const HINTS = ['TILT ←→ OR KEY3', 'KEY0 TO CHOOSE'];
-const HINT_MS = 2000;
 const DEMO_WAIT_MS = 2000;
 
 /** One choice shows at a time, so that the pad's left, right and start buttons are enough to work it. */
@@ -48,10 +51,10 @@ export function menuScene(game: Game): GameScene {
     draw(screen) {
       const nudge = Math.floor(game.time / 400) % 2;
       screen.picture(title, 0, 0, { frameMs: 168 });
-      screen.text(items[menu.index].label, CENTRE, 47, WHITE, { align: 'center' });
+      screen.text(items[menu.index].label, MIDDLE_COLUMN, 47, WHITE, CENTER);
       screen.text('◀', 6 - nudge, 47, GOLD);
       screen.text('▶', 71 + nudge, 47, GOLD);
-      screen.text(HINTS[Math.floor(game.time / HINT_MS) % HINTS.length], CENTRE, 54, MUTED, CENTRED);
+      screen.text(inTurn(HINTS, game.time), MIDDLE_COLUMN, 54, MUTED, NARROW_CENTER);
     },
     demo: () => ({ skill1: game.time > DEMO_WAIT_MS && isDemoPress(game.time) }),
   };
@@ -77,10 +80,16 @@ function pagesScene(game: Game, name: string, pages: readonly Page[]): GameScene
       screen.panel(0, 0, COLUMNS, ROWS, INK);
       screen.rect(0, 0, COLUMNS, 9, rgb(3, 0, 3));
       for (let column = 0; column < COLUMNS; column += 4) screen.rect(column, 9, 2, 1, rgb(6, 6, 6));
-      screen.text(pages[index].heading, CENTRE, 2, GOLD, { align: 'center' });
+      screen.text(pages[index].heading, MIDDLE_COLUMN, 2, GOLD, CENTER);
       pages[index].draw(screen);
       screen.rect(0, 53, COLUMNS, 7, UNLIT);
-      screen.text(index < pages.length - 1 ? 'KEY0 NEXT' : 'KEY0 BACK', CENTRE, 54, MUTED, CENTRED);
+      screen.text(
+        index < pages.length - 1 ? 'KEY0 NEXT' : 'KEY0 BACK',
+        MIDDLE_COLUMN,
+        54,
+        MUTED,
+        NARROW_CENTER,
+      );
     },
   };
 }
@@ -91,7 +100,7 @@ function controlsPage(heading: string, lines: readonly (readonly [what: string, 
     draw(screen) {
       lines.forEach(([what, how], n) => {
         screen.text(what, 2, 13 + 8 * n, PLAYER_COLORS[n >> 1] ?? MUTED, NARROW);
-        screen.text(how, COLUMNS - 2, 13 + 8 * n, WHITE, RIGHT);
+        screen.text(how, COLUMNS - 2, 13 + 8 * n, WHITE, NARROW_RIGHT);
       });
     },
   };
@@ -139,7 +148,7 @@ function scoresPage(best: readonly number[]): Page {
     draw(screen) {
       for (let n = 0; n < 5; n++) {
         screen.text(`${n + 1}.`, 16, 13 + 8 * n, MUTED);
-        screen.text(best[n] ?? '---', 64, 13 + 8 * n, n === 0 ? GOLD : WHITE, { align: 'right' });
+        screen.text(best[n] ?? '---', 64, 13 + 8 * n, n === 0 ? GOLD : WHITE, RIGHT);
       }
     },
   };

@@ -16,6 +16,3 @@ export const ITEM_LOOKS: Readonly<Record<ItemColor, { readonly color: Color; rea
 };
 
 export const DIALOG: DialogStyle = { titleColor: GOLD, fillColor: INK };
-export const CENTRED = { font: 'narrow', align: 'center' } as const;
-export const NARROW = { font: 'narrow' } as const;
-export const RIGHT = { font: 'narrow', align: 'right' } as const;
