@@ -51,4 +51,21 @@ export class ScoreTable implements Scores {
     });
     return place < BEST_KEPT ? place + 1 : null;
   }
+
+  /**
+   * A function that adds the score of a game in play, unless it is 0, and returns its place. Only its first call
+   * saves, so call it at the ending and also give it as the scene's `leave`.
+   */
+  keeper(score: () => number): () => number | null {
+    let place: number | null | undefined;
+    return () => {
+      if (place === undefined) place = score() > 0 ? this.add(score()) : null;
+      return place;
+    };
+  }
+
+  /** A line for an ending: that the record has just been broken, or what it is. */
+  recordLine(isNew: boolean): string {
+    return isNew ? 'NEW BEST!' : `BEST ${this.record}`;
+  }
 }

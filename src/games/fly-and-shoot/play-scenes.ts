@@ -29,7 +29,7 @@ export function playScene(game: Game): GameScene {
   function onEvent(event: FlightEvent): void {
     game.log(`${event} (score ${flight.score})`);
     if (event === 'fire') sound.play(FIRE, { ifQuiet: true });
-    else if (event === 'over') game.go(gameOverScene, flight.score, record, draw);
+    else if (event === 'over') game.go(gameOverScene, flight.score, flight.score > record, draw);
     else sound.play(EXPLOSION, { urgent: true });
     if (event === 'crash') view.showCrash(game.time);
   }
@@ -80,15 +80,10 @@ function pausedScene(game: Game): GameScene {
 function gameOverScene(
   game: Game,
   score: number,
-  record: number,
+  isRecord: boolean,
   drawFlight: (screen: Screen) => void,
 ): GameScene {
-  const lines = [
-    `SCORE ${score}`,
-    score > record ? '★ NEW RECORD ★' : `RECORD ${record}`,
-    'KEY0 PLAY AGAIN',
-    'KEY2 MENU',
-  ];
+  const lines = [`SCORE ${score}`, game.scores().recordLine(isRecord), 'KEY0 PLAY AGAIN', 'KEY2 MENU'];
   game.sound.play(GAME_OVER, { urgent: true });
   idleWhenUnused(game);
   return {

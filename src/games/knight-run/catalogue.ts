@@ -1,4 +1,4 @@
-import { BLOCK_SIZE, ColendaError, changedMaps, type MapRules, type TiledMap } from 'colenda';
+import { BLOCK_SIZE, ColendaError, type MapRules, mergeMaps, type TiledMap } from 'colenda';
 import { join } from './joins.js';
 import batRoost from './maps/bat-roost.tmx';
 import bridge from './maps/bridge.tmx';
@@ -82,12 +82,11 @@ export const mapRules: MapRules = {
   check: (map) => prepare(map).remarks.join(' Also, ') || undefined,
 };
 
-/** A player's map with the name of a shipped one replaces it. */
 export function catalogueOf(own: readonly TiledMap[]): Catalogue {
-  const changed = changedMaps(own, SHIPPED);
-  const first = changed.find(({ name }) => name === start.name) ?? start;
-  const added = changed.filter((map) => map !== first);
-  const kept = SHIPPED.filter((map) => map !== start && !added.some(({ name }) => name === map.name));
-  const sections = (maps: TiledMap[]): Section[] => maps.map((map) => prepare(map).section);
-  return { opening: sections([first, ...added]), pool: sections([...added, ...kept]) };
+  const maps = mergeMaps(own, SHIPPED);
+  const first = maps.find(({ name }) => name === start.name) ?? start;
+  const others = maps.filter((map) => map !== first);
+  const added = others.filter((map) => !SHIPPED.includes(map));
+  const sections = (list: TiledMap[]): Section[] => list.map((map) => prepare(map).section);
+  return { opening: sections([first, ...added]), pool: sections(others) };
 }

@@ -81,11 +81,7 @@ function playScene(game: Game): GameScene {
   const pilot = new Autopilot(run);
   // The demo's knight tires, so that there is an ending to see.
   const stamina = game.isDemo ? game.random.int(DEMO.fewestMetres, DEMO.mostMetres) : 0;
-  let place: number | null | undefined;
-  const keepScore = (): number | null => {
-    if (place === undefined) place = run.score > 0 ? game.scores().add(run.score) : null;
-    return place;
-  };
+  const keepScore = game.scores().keeper(() => run.score);
   const choices = [
     { text: 'KEY1/P: RESUME', button: input.pause },
     { text: 'KEY2/R: RESTART', button: input.restart, action: () => game.go(playScene) },
@@ -118,7 +114,7 @@ function endingScene(game: Game, run: Run, place: number | null): GameScene {
     { label: 'RETRY', choose: () => game.go(game.isDemo ? menuScene : playScene) },
     { label: 'QUIT', choose: () => game.quit() },
   ]);
-  const { record } = game.scores();
+  const record = game.scores().recordLine(place === 1);
   if (place === 1) game.sound.play(RECORD);
   return {
     name: 'ending',
@@ -130,7 +126,7 @@ function endingScene(game: Game, run: Run, place: number | null): GameScene {
       screen.outline(9, 8, 62, 45, EMBER);
       screen.text(run.ending === 'fell' ? 'YOU FELL' : 'BURNT!', MIDDLE_COLUMN, 11, EMBER, CENTER);
       screen.text(`SCORE ${run.score}`, MIDDLE_COLUMN, 20, WHITE, NARROW_CENTER);
-      screen.text(place === 1 ? 'NEW BEST!' : `BEST ${record}`, MIDDLE_COLUMN, 27, GOLD, NARROW_CENTER);
+      screen.text(record, MIDDLE_COLUMN, 27, GOLD, NARROW_CENTER);
       screen.rect(14, 34, 52, 1, DIVIDER);
       menu.draw(screen, MIDDLE_COLUMN, 38, MENU_STYLE);
     },

@@ -24,8 +24,7 @@ export interface Result {
   readonly mode: Mode;
   readonly winner: Winner;
   readonly score: number;
-  /** The best score before this one. */
-  readonly record: number;
+  readonly isRecord: boolean;
 }
 
 const TITLES = {
@@ -43,10 +42,11 @@ const DEMO_WAIT_MS = 4000;
 
 export function endingScene(
   game: PacmanContext,
-  { mode, winner, score, record }: Result,
+  { mode, winner, score, isRecord }: Result,
 ): Scene<PacmanControls> {
   const { input } = game;
   const { color, portrait, tune } = SIDES[winner];
+  const record = game.scores(mode).recordLine(isRecord);
   game.sound.play(tune, { urgent: true });
   return {
     name: `${winner} wins`,
@@ -62,8 +62,7 @@ export function endingScene(
       screen.picture(portrait, 18 - portrait.width / 2, 14, { frame: beat >> 1 });
       screen.text('SCORE', 55, 14, GREY, NARROW_CENTER);
       screen.text(score, 55, 21, WHITE, CENTER);
-      if (score > record) screen.text('NEW BEST!', 55, 31, (beat >> 1) % 2 ? YELLOW : CYAN, NARROW_CENTER);
-      else screen.text(`BEST ${record}`, 55, 31, GREY, NARROW_CENTER);
+      screen.text(record, 55, 31, isRecord ? ((beat >> 1) % 2 ? YELLOW : CYAN) : GREY, NARROW_CENTER);
       drawParade(screen, winner, game.time);
       screen.rect(4, 49, COLUMNS - 8, 1, BLUE);
       screen.text(inTurn(HINTS, game.time), MIDDLE_COLUMN, 52, HINT, NARROW_CENTER);

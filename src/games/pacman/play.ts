@@ -17,6 +17,7 @@ export function playScene(game: PacmanContext, mode: Mode): Scene<PacmanControls
   const scores = game.scores(mode);
   const match = mode === 'arcade' ? new Arcade(game.random) : new Duel();
   const view = new MatchView(match, scores.record);
+  const keepScore = scores.keeper(() => match.score);
   const toMenu = (): void => game.go(menuScene, mode);
   const pauseChoices = [
     { text: 'KEY1 RESUME', button: input.pause },
@@ -37,15 +38,13 @@ export function playScene(game: PacmanContext, mode: Mode): Scene<PacmanControls
       playEvents(game, match);
       game.digits(match.score);
       const { winner, score } = match;
-      if (winner) game.go(endingScene, { mode, winner, score, record: scores.record });
+      if (winner) game.go(endingScene, { mode, winner, score, isRecord: keepScore() === 1 });
     },
     draw: (screen) => view.draw(screen, game.time),
     demo: () => ({
       pacman: pilotPacman(match, game.time > DEMO_CAREFUL_MS),
       ghost: match instanceof Duel ? pilotGhost(match, game.random) : null,
     }),
-    leave() {
-      if (match.score > 0) scores.add(match.score);
-    },
+    leave: keepScore,
   };
 }

@@ -98,7 +98,7 @@ function gameOverScene(game: Game, match: Match): GameScene {
   const again = anyOf(confirmOf(game), game.input.restart);
   const title = winner ? `${match.cards[winner.index].name} WINS!` : 'A DRAW!';
   const style = { ...DIALOG, titleColor: winner ? PLAYER_COLORS[winner.index] : GOLD };
-  const record = match.isRecord ? '★ NEW RECORD ★' : `RECORD ${game.scores().record}`;
+  const record = game.scores().recordLine(match.isRecord);
   const lines = [record, 'KEY0 RACE AGAIN', 'KEY3 MENU', 'KEY1 LEAVE'];
   game.log(title);
   game.after(RESULT_DELAY_MS / 2, () => game.sound.play(FINISH_TUNE, { urgent: true }));
