@@ -56,6 +56,8 @@ export interface Context<C extends Controls = DefaultControls> {
   /** Puts a scene on top. Those below stand still, and are still drawn. */
   push<Args extends unknown[]>(scene: SceneFactory<C, Args>, ...args: Args): void;
   pop(): void;
+  /** Like `pop`, for a pause: nothing moves for five more steps, while the bus paints over what it showed. */
+  resume(): void;
   quit(): void;
 
   /** Shows a number or a short word on the six HEX digits. */

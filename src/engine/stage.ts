@@ -19,11 +19,15 @@ interface Entry<C extends Controls> {
   readonly idleTimers: Timer[];
 }
 
+/** Enough frames to send every block of the screen. */
+const REPAINT_STEPS = 5;
+
 /** A game's stack of scenes. Only the top one runs. */
 export class Stage<C extends Controls> {
   private readonly stack: Entry<C>[] = [];
   private readonly changes: (() => void)[] = [];
   private readonly reader: InputReader<C>;
+  private stillSteps = 0;
 
   constructor(
     game: Game<C>,
@@ -47,6 +51,10 @@ export class Stage<C extends Controls> {
     if (!top) return;
     const used = this.reader.read(devices, this.services.isDemo ? top.scene.demo?.() : undefined);
     if (used) for (const timer of top.idleTimers) timer.restart();
+    if (this.stillSteps > 0) {
+      this.stillSteps--;
+      return;
+    }
     top.scene.update?.();
     if (this.changes.length === 0) top.timers.advance(FRAME_MS);
     this.applyChanges();
@@ -121,6 +129,12 @@ export class Stage<C extends Controls> {
       },
       pop: () => {
         changes.push(() => this.leave());
+      },
+      resume: () => {
+        changes.push(() => {
+          this.leave();
+          this.stillSteps = REPAINT_STEPS;
+        });
       },
       quit: () => {
         changes.push(() => {

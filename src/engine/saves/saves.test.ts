@@ -121,6 +121,13 @@ describe('a score table', () => {
     expect(table.recent.slice(0, 3)).toEqual([90, 10, 100]);
   });
 
+  it("keeps a game's score once, and none of 0", () => {
+    const table = new ScoreTable(new SaveStore(new MemoryShelf()), 'scores');
+    const [keep, keepNothing] = [table.keeper(() => 40), table.keeper(() => 0)];
+    expect([keep(), keep(), keepNothing(), table.recent]).toEqual([1, 1, null, [40]]);
+    expect([table.recordLine(true), table.recordLine(false)]).toEqual(['NEW BEST!', 'BEST 40']);
+  });
+
   it('keeps the scores of two copies of the game', () => {
     const { start } = setUp();
     const [first, second] = [start(), start()].map((store) => new ScoreTable(store, 'scores'));

@@ -1,4 +1,4 @@
-import { CENTER, drawDialog, MIDDLE_COLUMN, type Screen } from 'colenda';
+import { drawBox, drawDialog, type Screen } from 'colenda';
 import type { Game, GameScene } from './controls.js';
 import { Flight, type FlightEvent } from './flight.js';
 import { FlightView } from './flight-view.js';
@@ -9,9 +9,10 @@ import { pilot } from './pilot.js';
 import { SETTINGS } from './settings.js';
 import { EXPLOSION, FIRE, GAME_OVER } from './sounds.js';
 
-/** The tunnel stands still at first, and for as long as it takes to paint over the pause box. */
+/** The tunnel stands still at first. */
 const START_MS = 500;
-const RESUME_MS = 100;
+const DIALOG = { titleColor: GOLD, fillColor: INK };
+const PAUSE_BOX = { x: 18, y: 14, width: 44, height: 35 };
 /** The demo's pilot then stops shooting, which soon ends the flight. */
 const DEMO_FLIGHT_MS = 40_000;
 const DEMO_RESULT_MS = 3000;
@@ -22,8 +23,6 @@ export function playScene(game: Game): GameScene {
   const { record } = game.scores();
   const view = new FlightView(flight, record);
   const draw = (screen: Screen): void => view.draw(screen, game.time);
-
-  let stillUntil = START_MS;
   game.digits(0);
 
   function onEvent(event: FlightEvent): void {
@@ -37,11 +36,8 @@ export function playScene(game: Game): GameScene {
   return {
     name: 'play',
     update() {
-      if (input.pause.pressed) {
-        stillUntil = Math.max(stillUntil, game.time + RESUME_MS);
-        game.push(pausedScene);
-      }
-      if (game.time < stillUntil) return;
+      if (input.pause.pressed) return game.push(pausedScene);
+      if (game.time < START_MS) return;
       if (input.mode.pressed) flight.fire();
       flight.step(input.up.held ? 'up' : input.down.held ? 'down' : undefined);
       game.digits(flight.score);
@@ -61,17 +57,15 @@ export function playScene(game: Game): GameScene {
 /** A menu, because all three buttons are busy in flight, and a late press must not throw the game away. */
 function pausedScene(game: Game): GameScene {
   const menu = menuOf(game, [
-    { label: 'RESUME', choose: () => game.pop() },
+    { label: 'RESUME', choose: () => game.resume() },
     { label: 'RESTART', choose: () => game.go(playScene) },
     { label: 'MENU', choose: () => game.go(menuScene) },
   ]);
   return {
     name: 'pause',
-    update: () => (game.input.pause.pressed ? game.pop() : menu.update()),
+    update: () => (game.input.pause.pressed ? game.resume() : menu.update()),
     draw(screen) {
-      screen.panel(18, 14, 44, 35, INK);
-      screen.outline(18, 14, 44, 35, GOLD);
-      screen.text('PAUSED', MIDDLE_COLUMN, 17, GOLD, CENTER);
+      drawBox(screen, PAUSE_BOX, 'PAUSED', DIALOG);
       menu.draw(screen, 29, 26, MENU_STYLE);
     },
   };
@@ -94,7 +88,7 @@ function gameOverScene(
     },
     draw(screen) {
       drawFlight(screen);
-      drawDialog(screen, 'GAME OVER', lines, { titleColor: GOLD, fillColor: INK });
+      drawDialog(screen, 'GAME OVER', lines, DIALOG);
     },
     demo: () => ({ down: game.time > DEMO_RESULT_MS }),
   };

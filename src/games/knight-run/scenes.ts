@@ -1,12 +1,13 @@
 import {
   anyOf,
-  CENTER,
   clamp,
+  drawBox,
   inTurn,
   Menu,
   type MenuItem,
   MIDDLE_COLUMN,
   NARROW_CENTER,
+  pauseChoices,
   pauseScene,
 } from 'colenda';
 import logo from './art/logo.png?picture';
@@ -33,6 +34,8 @@ const TILT_GAIN = 2;
 const AFTERMATH_MS = 1100;
 /** A jump that was meant to save the knight must not choose for the player. */
 const ENDING_DEAF_MS = 400;
+const ENDING_BOX = { x: 9, y: 8, width: 62, height: 45 };
+const ENDING_STYLE = { titleColor: EMBER, fillColor: NIGHT };
 const DEMO = { waitMs: 2000, fewestMetres: 250, mostMetres: 600 };
 
 function menuOf({ input, sound }: Game, items: readonly MenuItem[]): Menu {
@@ -82,11 +85,7 @@ function playScene(game: Game): GameScene {
   // The demo's knight tires, so that there is an ending to see.
   const stamina = game.isDemo ? game.random.int(DEMO.fewestMetres, DEMO.mostMetres) : 0;
   const keepScore = game.scores().keeper(() => run.score);
-  const choices = [
-    { text: 'KEY1/P: RESUME', button: input.pause },
-    { text: 'KEY2/R: RESTART', button: input.restart, action: () => game.go(playScene) },
-    { text: 'KEY3/ESC: MENU', button: input.menu, action: () => game.go(menuScene) },
-  ];
+  const choices = pauseChoices(input, { restart: () => game.go(playScene), menu: () => game.go(menuScene) });
   sound.play(FANFARE);
   return {
     name: 'play',
@@ -122,9 +121,7 @@ function endingScene(game: Game, run: Run, place: number | null): GameScene {
       if (game.time > ENDING_DEAF_MS) menu.update();
     },
     draw(screen) {
-      screen.panel(9, 8, 62, 45, NIGHT);
-      screen.outline(9, 8, 62, 45, EMBER);
-      screen.text(run.ending === 'fell' ? 'YOU FELL' : 'BURNT!', MIDDLE_COLUMN, 11, EMBER, CENTER);
+      drawBox(screen, ENDING_BOX, run.ending === 'fell' ? 'YOU FELL' : 'BURNT!', ENDING_STYLE);
       screen.text(`SCORE ${run.score}`, MIDDLE_COLUMN, 20, WHITE, NARROW_CENTER);
       screen.text(record, MIDDLE_COLUMN, 27, GOLD, NARROW_CENTER);
       screen.rect(14, 34, 52, 1, DIVIDER);

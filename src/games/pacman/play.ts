@@ -19,7 +19,7 @@ export function playScene(game: PacmanContext, mode: Mode): Scene<PacmanControls
   const view = new MatchView(match, scores.record);
   const keepScore = scores.keeper(() => match.score);
   const toMenu = (): void => game.go(menuScene, mode);
-  const pauseChoices = [
+  const choices = [
     { text: 'KEY1 RESUME', button: input.pause },
     { text: 'KEY0 RESTART', button: input.start, action: () => game.go(playScene, mode) },
     { text: 'KEY3 MENU', button: input.menu, action: toMenu },
@@ -33,7 +33,7 @@ export function playScene(game: PacmanContext, mode: Mode): Scene<PacmanControls
     update() {
       if (input.quit.pressed) return game.quit();
       if (input.menu.pressed) return toMenu();
-      if (input.pause.pressed) return game.push(pauseScene, pauseChoices);
+      if (input.pause.pressed) return game.push(pauseScene, choices);
       match.step(input.pacman.direction, input.ghost.direction);
       playEvents(game, match);
       game.digits(match.score);

@@ -1,4 +1,4 @@
-import { anyOf, type Button, button, type Context, type Scene } from 'colenda';
+import { anyOf, type Button, button, type Context, pauseControls, type Scene } from 'colenda';
 import type { Move } from './driver.js';
 
 /** The pad's buttons, and the keys Back (158), Menu (139) and Home (172), are the original cabinet's. */
@@ -10,9 +10,8 @@ export const controls = {
   right2: button('P2 right', 'mouse.right', 'KeyD', 'gamepad2.right', 'pad.4'),
   skill2: button('P2 skill', 'MouseLeft', 'KeyF', 'gamepad2.south', 'ContextMenu'),
   start: button('Start', 'Enter', 'pad.2'),
-  pause: button('Pause', 'KEY1', 'KeyP', 'gamepad.start', 'BrowserHome'),
-  restart: button('Restart, when paused', 'KEY2', 'KeyR', 'gamepad.north'),
-  menu: button('Menu', 'KEY3', 'Escape', 'gamepad.select'),
+  ...pauseControls,
+  pause: button('Pause', ...pauseControls.pause.sources, 'BrowserHome'),
 };
 
 export type Game = Context<typeof controls>;

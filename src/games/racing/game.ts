@@ -1,6 +1,6 @@
 import { defineGame } from 'colenda';
 import { controls } from './controls.js';
-import { menuScene } from './menu-scenes.js';
+import { menuScene } from './menu-scene.js';
 
 export default defineGame({
   title: 'Racing',

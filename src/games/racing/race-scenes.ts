@@ -1,8 +1,9 @@
-import { anyOf, drawDialog, pauseScene } from 'colenda';
+import { anyOf, drawDialog, pauseChoices, pauseScene } from 'colenda';
 import { confirmOf, type Game, type GameScene } from './controls.js';
 import { Driver, SHOW_OFF } from './driver.js';
 import { type Humans, Match } from './match.js';
-import { helpScene, menuScene } from './menu-scenes.js';
+import { menuScene } from './menu-scene.js';
+import { helpScene } from './pages.js';
 import { DIALOG, GOLD, PLAYER_COLORS } from './palette.js';
 import { countdownTones, FINISH_TUNE } from './sounds.js';
 
@@ -10,8 +11,6 @@ import { countdownTones, FINISH_TUNE } from './sounds.js';
 const RESULT_DELAY_MS = 1200;
 const COUNTDOWN = ['3', '2', '1'];
 const COUNT_MS = 400;
-/** Enough frames for the pause box to be painted over before anything moves. */
-const RESUME_MS = 100;
 const DEMO_READING_MS = 1500;
 
 export function readyScene(game: Game, humans: Humans): GameScene {
@@ -41,18 +40,14 @@ function runningScene(game: Game, match: Match): GameScene {
   const { race, roads } = match;
   const pause = anyOf(game.input.pause, game.input.start, game.input.menu);
   const demoDriver = new Driver(race, race.players[0], game.random, SHOW_OFF);
-  let stillUntil = COUNTDOWN.length * COUNT_MS;
   game.log(`running, with ${match.cards.map(({ name }) => name).join(' against ')}`);
   game.sound.play(countdownTones(COUNT_MS), { urgent: true });
   return {
     name: 'play',
     update() {
       if (race.isOver) return game.go(gameOverScene, match);
-      if (pause.pressed) {
-        stillUntil = Math.max(stillUntil, game.time + RESUME_MS);
-        game.push(pausedScene, match);
-      }
-      if (game.time >= stillUntil) match.update();
+      if (pause.pressed) return game.push(pausedScene, match);
+      if (game.time >= COUNTDOWN.length * COUNT_MS) match.update();
       match.showStatus(game.time);
     },
     draw(screen) {
@@ -76,10 +71,11 @@ function pausedScene(game: Game, match: Match): GameScene {
   const dialog = pauseScene(
     game,
     [
-      { text: 'KEY1 RESUME', button: anyOf(pause, start) },
-      { text: 'KEY2 RESTART', button: restart, action: () => game.go(readyScene, match.humans) },
-      { text: 'KEY3 MENU', button: menu, action: () => game.go(menuScene) },
-      { text: 'KEY0 HELP', button: skill1, action: showHelp },
+      ...pauseChoices(
+        { pause: anyOf(pause, start), restart, menu },
+        { restart: () => game.go(readyScene, match.humans), menu: () => game.go(menuScene) },
+      ),
+      { text: 'KEY0: HELP', button: skill1, action: showHelp },
     ],
     DIALOG,
   );

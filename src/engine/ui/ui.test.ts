@@ -1,0 +1,79 @@
+import {
+  defaultControls,
+  defineGame,
+  inTurn,
+  pagesScene,
+  pauseChoices,
+  pauseControls,
+  pauseScene,
+} from 'colenda';
+import { FakeGame } from 'colenda/fakes';
+import { describe, expect, it } from 'vitest';
+
+describe('a pause', () => {
+  async function paused() {
+    const seen = { steps: 0, chosen: [] };
+    const scene = (game) => {
+      const choices = pauseChoices(game.input, {
+        restart: () => seen.chosen.push('restart'),
+        menu: () => seen.chosen.push('menu'),
+      });
+      return {
+        name: 'play',
+        update: () => (game.input.pause.pressed ? game.push(pauseScene, choices) : seen.steps++),
+        draw: (screen) => screen.rect(0, 0, 80, 60, 56),
+      };
+    };
+    const run = await FakeGame.start(defineGame({ controls: pauseControls, scene }));
+    await run.tap('KEY1');
+    await run.flush();
+    return { run, seen };
+  }
+
+  it('is painted over before the game moves again', async () => {
+    const { run, seen } = await paused();
+    const { steps } = seen;
+    run.hold('KEY1');
+    await run.until(() => run.scene === 'play');
+    expect(run.board.picture().count(56)).toBeLessThan(600 * 480);
+    expect(await run.until(() => seen.steps > steps)).toBe(6);
+    expect(run.board.picture().count(56)).toBeGreaterThan(630 * 480);
+  });
+
+  it.each([
+    ['KEY2', 'restart'],
+    ['KEY3', 'menu'],
+  ])('takes %s as %s', async (key, choice) => {
+    const { run, seen } = await paused();
+    await run.tap(key);
+    expect(seen.chosen).toEqual([choice]);
+  });
+});
+
+describe('pages', () => {
+  it.each([
+    ['KEY0 KEY0', ['1 A', '2 B']],
+    ['KEY3', ['1 A']],
+  ])('close on %s', async (keys, expected) => {
+    const shown = new Set();
+    const scene = (game) => {
+      game.push(pagesScene, {
+        name: 'help',
+        pages: ['A', 'B'].map((title) => ({ title, draw() {} })),
+        next: game.input.action,
+        close: game.input.menu,
+        drawFrame: (_, title, number) => shown.add(`${number} ${title}`),
+      });
+      return { name: 'menu', draw() {} };
+    };
+    const run = await FakeGame.start(defineGame({ controls: defaultControls, scene }));
+    await run.frames(1);
+    for (const key of keys.split(' ')) await run.tap(key);
+    expect([run.scene, [...shown]]).toEqual(['menu', expected]);
+  });
+});
+
+it('gives things their turns, for two seconds unless told otherwise', () => {
+  expect([0, 1999, 2000, 4000].map((time) => inTurn(['A', 'B'], time))).toEqual(['A', 'A', 'B', 'A']);
+  expect(inTurn(['A', 'B'], 100, 100)).toBe('B');
+});

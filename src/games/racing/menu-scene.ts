@@ -1,0 +1,55 @@
+import {
+  anyOf,
+  CENTER,
+  COLUMNS,
+  cut,
+  inTurn,
+  isDemoPress,
+  Menu,
+  MIDDLE_COLUMN,
+  NARROW_CENTER,
+  ROWS,
+} from 'colenda';
+import titleSheet from './art/title.png?picture';
+import { confirmOf, type Game, type GameScene } from './controls.js';
+import { helpScene, scoresScene } from './pages.js';
+import { GOLD, MUTED, WHITE } from './palette.js';
+import { readyScene } from './race-scenes.js';
+
+const title = cut(titleSheet, { x: 0, y: 0, width: COLUMNS, height: ROWS }, 2);
+
+const HINTS = ['TILT ←→ OR KEY3', 'KEY0 TO CHOOSE'];
+const DEMO_WAIT_MS = 2000;
+
+/** One choice shows at a time, so that the pad's left, right and start buttons are enough to work it. */
+export function menuScene(game: Game): GameScene {
+  const { input, sound } = game;
+  const items = [
+    { label: '1 PLAYER', choose: () => game.go(readyScene, 1) },
+    { label: '2 PLAYERS', choose: () => game.go(readyScene, 2) },
+    { label: 'HELP', choose: () => game.push(helpScene) },
+    { label: 'SCORES', choose: () => game.push(scoresScene) },
+    { label: 'QUIT', choose: () => game.quit() },
+  ];
+  const menu = new Menu(items, {
+    up: anyOf(input.left1, input.restart),
+    down: anyOf(input.right1, input.menu),
+    choose: confirmOf(game),
+    sound,
+  });
+  game.digits(game.scores().record);
+  game.panel('logo');
+  return {
+    name: 'menu',
+    update: () => menu.update(),
+    draw(screen) {
+      const nudge = Math.floor(game.time / 400) % 2;
+      screen.picture(title, 0, 0, { frameMs: 168 });
+      screen.text(items[menu.index].label, MIDDLE_COLUMN, 47, WHITE, CENTER);
+      screen.text('◀', 6 - nudge, 47, GOLD);
+      screen.text('▶', 71 + nudge, 47, GOLD);
+      screen.text(inTurn(HINTS, game.time), MIDDLE_COLUMN, 54, MUTED, NARROW_CENTER);
+    },
+    demo: () => ({ skill1: game.time > DEMO_WAIT_MS && isDemoPress(game.time) }),
+  };
+}
