@@ -1,6 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { type Board, openBoard } from '../../src/board/board.js';
-import { Key, type KeyName, MouseButton } from '../../src/drivers/evdev/codes.js';
+import {
+  GamepadButton,
+  type GamepadButtonName,
+  Key,
+  type KeyName,
+  MouseButton,
+} from '../../src/drivers/evdev/codes.js';
+import type { GamepadState } from '../../src/drivers/evdev/state.js';
 import type { Tone } from '../../src/drivers/speaker.js';
 import type { Controls } from '../../src/engine/controls/controls.js';
 import { FrameStats, type Stats } from '../../src/engine/frame-stats.js';
@@ -10,8 +17,14 @@ import { GameRunner, type RunOptions } from '../../src/engine/runner.js';
 import { MemoryShelf, type Shelf } from '../../src/engine/saves/shelf.js';
 import { FakeBoard } from './fake-board.js';
 
-/** One of the board's four keys, a key of its USB keyboard, or a button of its mouse. */
-export type FakeButton = `KEY${0 | 1 | 2 | 3}` | KeyName | `Mouse${'Left' | 'Right' | 'Middle'}`;
+type FakeGamepad = 'gamepad1' | 'gamepad2';
+
+/** One of the board's four keys, a key of its USB keyboard, or a button of its mouse or of a gamepad. */
+export type FakeButton =
+  | `KEY${0 | 1 | 2 | 3}`
+  | KeyName
+  | `Mouse${'Left' | 'Right' | 'Middle'}`
+  | `${FakeGamepad}.${GamepadButtonName}`;
 
 export interface FakeGameOptions {
   /** 1 by default. */
@@ -35,6 +48,8 @@ const TAP_FRAMES = 3;
 
 /** A game on a fake board, played through the real drivers one frame at a time. */
 export class FakeGame {
+  private readonly gamepads: GamepadState[] = [];
+
   private constructor(
     readonly board: FakeBoard,
     private readonly opened: Board,
@@ -145,6 +160,11 @@ export class FakeGame {
     this.board.usb.moveMouse(dx, dy, wheel);
   }
 
+  /** From -1 to 1. A gamepad is plugged in when it is first used. */
+  moveStick(gamepad: FakeGamepad, x: number, y: number): void {
+    this.changeGamepad(gamepad, (state) => ({ ...state, x, y }));
+  }
+
   /** Stops the game as Ctrl-C would. */
   async close(): Promise<void> {
     try {
@@ -155,8 +175,27 @@ export class FakeGame {
   }
 
   private set(button: FakeButton, down: boolean): void {
+    const [device, name] = button.split('.') as [FakeGamepad, GamepadButtonName];
     if (/^KEY[0-3]$/.test(button)) this.board.keys.set(Number(button[3]), down);
     else if (Object.hasOwn(USB_CODES, button)) this.board.usb.key(USB_CODES[button], down);
-    else throw new RangeError(`"${button}" is not a button such as KEY0, KeyW, Space or MouseLeft`);
+    else if (Object.hasOwn(GamepadButton, name)) this.setGamepadButton(device, GamepadButton[name], down);
+    else throw new RangeError(`"${button}" is not a button such as KEY0, KeyW, MouseLeft or gamepad1.south`);
+  }
+
+  private setGamepadButton(gamepad: FakeGamepad, code: number, down: boolean): void {
+    this.changeGamepad(gamepad, (state) => {
+      const others = state.buttons.filter((other) => other !== code);
+      return { ...state, buttons: down ? [...others, code] : others };
+    });
+  }
+
+  private changeGamepad(gamepad: FakeGamepad, change: (state: GamepadState) => GamepadState): void {
+    const { gamepads } = this;
+    const index = ['gamepad1', 'gamepad2'].indexOf(gamepad);
+    if (index < 0) throw new RangeError(`"${gamepad}" is neither gamepad1 nor gamepad2`);
+    // Pads go to players in the order of their plugging, so the second needs the first.
+    while (gamepads.length <= index) gamepads.push({ x: 0, y: 0, buttons: [] });
+    gamepads[index] = change(gamepads[index]);
+    for (const [port, state] of gamepads.entries()) this.board.usb.setGamepad(port, state);
   }
 }

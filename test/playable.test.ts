@@ -1,0 +1,200 @@
+import { textWidth, VECTOR } from 'colenda';
+import { FakeGame, MemoryShelf } from 'colenda/fakes';
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { GpuScreen } from '../src/engine/draw/screen.js';
+import flyAndShoot from '../src/games/fly-and-shoot/game.js';
+import knightRun from '../src/games/knight-run/game.js';
+import pacman from '../src/games/pacman/game.js';
+import racing from '../src/games/racing/game.js';
+import { Battle } from '../src/games/tanks/battle.js';
+import tanks from '../src/games/tanks/game.js';
+
+const STILL = { x: 0, y: 0 };
+const keys = (names) => (run, way) => {
+  for (const [direction, key] of Object.entries(names)) run[direction === way ? 'hold' : 'release'](key);
+};
+const analogue = (move) => (run, way) => move(run, VECTOR[way] ?? STILL);
+
+/** `steer` has a function for each player, which holds a direction, or none. */
+const DEVICES = {
+  "the lab's tilt, keys and mouse": {
+    action: ['KEY0', 'MouseLeft'],
+    pause: 'KEY1',
+    restart: 'KEY2',
+    quit: 'KEY2',
+    menu: 'KEY3',
+    steer: [
+      analogue((run, { x, y }) => run.tilt(x, y)),
+      analogue((run, { x, y }) => run.moveMouse(20 * x, 20 * y)),
+    ],
+  },
+  'a keyboard': {
+    action: ['Space', 'KeyF'],
+    pause: 'KeyP',
+    restart: 'KeyR',
+    quit: 'Backspace',
+    menu: 'Escape',
+    steer: [
+      keys({ up: 'ArrowUp', left: 'ArrowLeft', down: 'ArrowDown', right: 'ArrowRight' }),
+      keys({ up: 'KeyW', left: 'KeyA', down: 'KeyS', right: 'KeyD' }),
+    ],
+  },
+  gamepads: {
+    action: ['gamepad1.south', 'gamepad2.south'],
+    pause: 'gamepad1.start',
+    restart: 'gamepad1.north',
+    quit: 'gamepad1.north',
+    menu: 'gamepad1.select',
+    steer: ['gamepad1', 'gamepad2'].map((pad) => analogue((run, { x, y }) => run.moveStick(pad, x, y))),
+  },
+};
+
+const clipped = new Set();
+const { text: drawText } = GpuScreen.prototype;
+
+beforeEach(() => {
+  clipped.clear();
+  // Not a spy, which would keep every one of the calls.
+  GpuScreen.prototype.text = function (text, column, row, color, style) {
+    const width = textWidth(text, style);
+    const left = column - ({ right: width, center: Math.ceil(width / 2) }[style?.align] ?? 0);
+    if (left < 0 || left + width > 80) clipped.add(text);
+    drawText.call(this, text, column, row, color, style);
+  };
+});
+
+afterEach(() => {
+  GpuScreen.prototype.text = drawText;
+  vi.restoreAllMocks();
+  expect([...clipped], 'text that runs off a side').toEqual([]);
+});
+
+describe.each(Object.entries(DEVICES))('with only %s', (_, { action, pause, restart, quit, menu, steer }) => {
+  async function start(game) {
+    const shelf = new MemoryShelf();
+    const run = await FakeGame.start(game, { shelf });
+    await run.frames(5);
+    return {
+      run,
+      best: (name = 'scores') => JSON.parse(shelf.read(name)).data.best,
+      heard: () => run.tones.splice(0).map(({ hz }) => hz),
+      async push(way, player = 0) {
+        steer[player](run, way);
+        await run.frames(6);
+        steer[player](run);
+        await run.frames(6);
+      },
+      /** Presses each button, and returns the scenes that they lead to. */
+      async press(...buttons) {
+        const scenes = [];
+        for (const button of buttons) {
+          await run.tap(button);
+          scenes.push(run.hasQuit ? 'quit' : run.scene);
+        }
+        return scenes.join(', ');
+      },
+    };
+  }
+
+  it('Pac-Man is paused, restarted, played by two to its ending, and left', async () => {
+    const { run, best, push, press } = await start(pacman);
+    await press(action[0]);
+    await push('down');
+    expect(await press(action[0], pause, pause, pause, menu, action[0], pause, action[0])).toBe(
+      'play, pause, play, pause, menu, play, pause, play',
+    );
+    await run.frames(125);
+    await push('right');
+    for (const leg of 'right 3,down 2,left 2,down 2,right 3,down 2,left 3,down 2,right 7'.split(',')) {
+      const [way, cells] = leg.split(' ');
+      await push(way, 1);
+      await run.frames(12 * (cells - 1));
+    }
+    await run.until(() => run.scene === 'ghost wins', 300);
+    expect([run.digits, best('duel')]).toEqual(['100', [100]]);
+    expect(await press(quit)).toBe('quit');
+  });
+
+  it('Racing is paused, restarted, played by two to its ending, and left', async () => {
+    const { run, best, heard, push, press } = await start(racing);
+    await push('right');
+    expect(await press(action[0], action[1], pause, pause, pause, restart, action[0])).toBe(
+      'ready, play, paused, play, paused, ready, play',
+    );
+    await run.frames(110);
+    heard();
+    for (const player of [0, 1]) for (const way of ['left', 'right']) await push(way, player);
+    expect(heard()).toEqual([262, 294, 330, 349]);
+    await run.until(() => run.scene === 'game over', 20_000);
+    expect(best()).toHaveLength(2);
+    expect(await press(menu)).toBe('menu');
+    expect(run.digits).toBe(String(best()[0]));
+    await push('left');
+    expect(await press(action[0])).toBe('quit');
+  });
+
+  it('Fly and Shoot is paused, restarted, played to its ending, and left', async () => {
+    const { run, best, heard, push, press } = await start(flyAndShoot);
+    const height = () => run.board.picture().find(0o774, { x: 90, y: 60, width: 60, height: 420 }).y;
+    await run.until(() => run.scene === 'menu');
+    expect(await press(action[0], pause, pause, pause)).toBe('play, pause, play, pause');
+    await push('down');
+    expect(await press(action[0])).toBe('play');
+    await run.frames(30);
+    const before = height();
+    await push('up');
+    expect(height()).toBeLessThan(before);
+    await press(action[0]);
+    expect(heard()).toContain(7500);
+    await run.until(() => run.scene === 'game over');
+    expect(best()).toEqual([Number(run.digits)]);
+    await push('down');
+    await push('up');
+    expect(await press(action[0], pause)).toBe('exit, quit');
+  });
+
+  it('Knight-Run is paused, restarted, played to its ending, and left', async () => {
+    const { run, best, heard, push, press } = await start(knightRun);
+    expect(await press(action[0], pause, pause, pause, menu, action[0], pause, restart)).toBe(
+      'play, pause, play, pause, menu, play, pause, play',
+    );
+    await run.frames(100);
+    heard();
+    await press(action[0]);
+    expect(heard()[0]).toBe(330);
+    steer[0](run, 'right');
+    await run.until(() => run.scene === 'ending');
+    steer[0](run);
+    expect(best()).toEqual([Number(run.digits)]);
+    await run.frames(30);
+    await push('down');
+    expect(await press(action[0])).toBe('quit');
+  });
+
+  it('Tanks is paused, restarted, played by two to its ending, and left', async () => {
+    const { run, push, press } = await start(tanks);
+    await push('down');
+    await press(action[0]);
+    await run.until(() => run.scene === 'play');
+    expect(await press(pause, pause, pause, restart)).toBe('pause, play, pause, briefing');
+    const step = vi.spyOn(Battle.prototype, 'step');
+    await run.until(() => step.mock.calls.length > 5);
+    const [battle] = step.mock.contexts;
+    step.mockRestore();
+    await push('left', 0);
+    await push('right', 1);
+    for (const button of action) run.hold(button);
+    await run.frames(4);
+    for (const button of action) run.release(button);
+    expect(battle.missiles.map(({ owner, facing }) => `${owner.name} ${facing}`).sort()).toEqual([
+      'player1 left',
+      'player2 right',
+    ]);
+    await run.until(() => run.scene === 'ending', 20_000);
+    await run.frames(50);
+    await push('down');
+    expect(await press(action[0])).toBe('menu');
+    await push('up');
+    expect(await press(action[0])).toBe('quit');
+  });
+});
