@@ -15,8 +15,12 @@ export class Budget {
   readonly proofMs: number;
   /** The list itself, with a read of WRFULL before each instruction. */
   readonly checkedMs: number;
-  /** What is left of blanking when it is sent the fastest way. Below zero, it needs the FIFO preloaded. */
+  /** What is left of blanking when it is sent that way. */
   readonly spareMs: number;
+  /** Whether it fits only as a stream, which has to start at the edge. */
+  readonly needsStream: boolean;
+  /** Whether even a stream is too slow, unless the head of the list waits in the FIFO. */
+  readonly needsPreload: boolean;
   /** How long after the edge it is still worth starting. */
   readonly latestStartMs: number;
 
@@ -35,10 +39,14 @@ export class Budget {
       ? Math.max(4 * pushMs + 3 * clockMs, Math.min(lag * pushMs, blankingMs / 4))
       : Math.min((1.5 * lag + 4) * instructionMs, blankingMs / 2);
     const fastestMs = keepsUp ? busMs + lapsMs(TYPICAL_BATCH) : this.checkedMs;
-    this.spareMs = blankingMs - this.entryMs - this.proofMs - fastestMs;
+    const roomMs = blankingMs - this.entryMs - this.proofMs;
+    const mayFit = fastestMs <= blankingMs + lag * pushMs;
+    this.spareMs = roomMs - this.checkedMs;
+    this.needsStream = keepsUp && mayFit && this.spareMs < 0;
+    this.needsPreload = keepsUp && fastestMs > roomMs;
 
     // A list that may fit must start in time to appear whole. One that cannot takes what it can get.
     if (this.spareMs >= 0) this.latestStartMs = this.spareMs;
-    else this.latestStartMs = fastestMs <= blankingMs + lag * pushMs ? -this.entryMs : blankingMs / 2;
+    else this.latestStartMs = mayFit ? -this.entryMs : blankingMs / 2;
   }
 }

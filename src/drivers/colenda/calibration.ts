@@ -60,12 +60,12 @@ export async function calibrate(port: TimedPort): Promise<Calibration> {
 
     // The FIFO is full, so no edge can pass unnoticed. Every other attempt allows for a much shorter frame.
     const usable = first !== undefined && blanking.doubtMs <= toleranceMs;
-    if (usable && attempt % 2 === 0) await port.clock.sleepUntil(first + FRAME_MS - WAKE_EARLY_MS);
+    if (usable && attempt % 2 === 0) await port.sleepUntil(first + FRAME_MS - WAKE_EARLY_MS);
     const edge = timeEdge(port, toleranceMs);
 
     // This blanking interval empties the FIFO, and after it the pushes that fit can be counted.
     const openMs = usable ? blanking.fullAt - first : WAKE_EARLY_MS;
-    await port.clock.sleepUntil(port.time + openMs + CLOSED_MS);
+    await port.sleepUntil(port.time + openMs + CLOSED_MS);
     const count = blanking.keepsUp ? port.fill(MAX_FIFO_DEPTH) : await countSlowFifo(port);
     fifoDepth = Math.min(fifoDepth, count);
     if (!usable || edge === undefined) continue;

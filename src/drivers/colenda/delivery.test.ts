@@ -171,6 +171,25 @@ describe('after flush the GPU holds exactly what was drawn', () => {
     }
   });
 
+  it.each([
+    [
+      'the GPU slows down',
+      { instructionMs: 0.00006 },
+      (rig, instructionMs) => rig.model.configure({ instructionMs }),
+    ],
+    ['the bus speeds up', { accessUs: 0.6 }, (rig) => Object.assign(rig.bus, { accessMs: 0.00038 })],
+  ])('when %s just before a frame that misses the start of blanking', async (_, options, change) => {
+    for (let instructionMs = 0.00115; instructionMs < 0.0016; instructionMs += 0.00001) {
+      const rig = gpuRig({ instructionMs, ...options });
+      const gpu = await rig.openBlank();
+      change(rig, instructionMs);
+      rig.time.oversleep = () => 0.3;
+      gpu.setBlocks(new Uint16Array(4800).fill(510).fill(1, 0, 2000));
+      await gpu.flush();
+      expect(rig.model.memory.blocks.indexOf(510)).toBe(2000);
+    }
+  });
+
   it('when it is always ready but slow, behind a deep FIFO', async () => {
     const rig = gpuRig({ drains: 'always', fifoDepth: 128, instructionMs: 0.002 });
     const gpu = await rig.openBlank();

@@ -42,6 +42,17 @@ describe('a saturated bus', () => {
   });
 
   it.each([
+    ['always 1 ms late', () => 1],
+    ['up to 2 ms late', (random) => random.between(0, 2)],
+  ])('stays saturated when sleeps end %s', async (_, lateness) => {
+    const rig = gpuRig();
+    const random = new Random(1);
+    rig.time.oversleep = () => lateness(random);
+    const gpu = await rig.open();
+    expect((await play(rig, gpu, 20, saturate(gpu))).perFrame).toBeGreaterThanOrEqual(1200);
+  });
+
+  it.each([
     ['blanking shortens', (rig) => rig.model.configure({ blankingMs: 0.7 }), 580],
     ['the frame lengthens', (rig) => rig.model.configure({ frameMs: 20 }), 1200],
     ['the bus slows', (rig) => Object.assign(rig.bus, { accessMs: 0.00076 }), 580],

@@ -6,7 +6,6 @@ import { type Calibration, calibrate, type Timing, WAKE_EARLY_MS } from './calib
 import { BLANKING_MS, FIFO_DEPTH, FRAME_MS, LINE_MS } from './geometry.js';
 import type { InstructionList } from './instruction-list.js';
 import { Opcode, opcodeOf } from './instructions.js';
-import { Oversleep } from './oversleep.js';
 import type { TimedPort } from './timed-port.js';
 
 export interface Delivery {
@@ -38,7 +37,6 @@ export class Link {
   frame = 0;
   calibration: Calibration = { fifoDepth: FIFO_DEPTH, gated: true };
   private beat = new Beat(0, FRAME_MS);
-  private readonly oversleep = new Oversleep();
   /** The start of the blanking interval last used. */
   private lastEdge = 0;
   /** Zero once the GPU has contradicted the calibration. */
@@ -113,21 +111,22 @@ export class Link {
     for (let tries = 1; ; tries++) {
       const burst = new Burst(port, list, this.calibration.fifoDepth);
       const budget = new Budget(port, list, burst, timing);
-      const { spareMs, latestStartMs } = budget;
+      const { latestStartMs } = budget;
       let edge = beat.edgeAfter(Math.max(this.lastEdge + beat.frameMs / 2, port.restart() - latestStartMs));
       const syncs = beat.isSyncDue(edge) || budget.checkedMs > timing.blankingMs * CHECKED_SHARE;
 
       if (list.length === 0 && !syncs) {
-        await this.sleepUntil(edge + beat.doubtAt(edge));
+        await port.sleepUntil(edge + beat.doubtAt(edge));
         return this.finish(Math.max(edge, beat.edgeAfter(port.time - beat.frameMs)), burst);
       }
-      if (tries <= SLEEPING_TRIES) await this.sleepUntil(this.wakeTime(edge, syncs, budget, timing));
+      if (tries <= SLEEPING_TRIES) await port.sleepUntil(this.wakeTime(edge, syncs, budget, timing));
       else await this.spinUntil(edge - beat.frameMs + timing.blankingMs + beat.doubtAt(edge));
 
       if (port.time <= edge + latestStartMs) {
-        const start = this.enterBlanking(burst, edge, timing.keepsUp && spareMs < 0, timing);
+        const start = this.enterBlanking(burst, edge, budget.needsPreload, timing);
         edge = start.edge;
-        if (port.time <= edge + Math.max(0, latestStartMs) + budget.entryMs) {
+        const wouldSplit = budget.needsStream && !start.keptUp && tries < MAX_TRIES;
+        if (!wouldSplit && port.time <= edge + Math.max(0, latestStartMs) + budget.entryMs) {
           if (list.length > 0) this.runTimed(list, burst, budget, start, timing);
           return this.finish(edge, burst, pushed);
         }
@@ -142,9 +141,9 @@ export class Link {
   /** Just inside blanking when there is time to spare, which costs no spinning, and otherwise just before it. */
   private wakeTime(edge: number, syncs: boolean, { spareMs, entryMs }: Budget, timing: Timing): number {
     const doubtMs = this.beat.doubtAt(edge);
-    // Instructions take up to twice as long to preload as fillers.
-    const primeMs = entryMs * (spareMs < 0 ? 2 : 1);
-    const earlyMs = this.oversleep.expectedMs + doubtMs + primeMs + this.port.fallSpanMs;
+    // A large list must not miss the edge, and its instructions take up to twice as long to preload as fillers.
+    const caution = spareMs < 0 ? 2 : 1;
+    const earlyMs = caution * (this.port.oversleep.expectedMs + entryMs) + doubtMs + this.port.fallSpanMs;
     const holdMs = timing.keepsUp ? 0 : 4 * timing.instructionMs;
     const slackMs = syncs ? 0 : Math.max(0, spareMs) * CHECKED_SHARE;
     return edge + Math.min(doubtMs, slackMs - earlyMs - holdMs);
@@ -156,12 +155,11 @@ export class Link {
     const start = port.time;
     const doubtMs = beat.doubtAt(edge);
     if (!burst.prime(preload)) {
-      const isEarly = port.time < edge - doubtMs;
-      if (isEarly && !beat.miss()) this.distrustCalibration();
-      return { edge, since: start, isDraining: !isEarly };
+      if (port.time < edge - doubtMs && !beat.miss()) this.distrustCalibration();
+      return { edge, since: start, keptUp: false };
     }
     const primedAt = port.time;
-    if (primedAt > edge + timing.blankingMs) return { edge, since: start, isDraining: false };
+    if (primedAt > edge + timing.blankingMs) return { edge, since: start, keptUp: false };
 
     port.waitForBlanking(edge);
     // The FIFO of a slow GPU also fills and falls during blanking, but not for long.
@@ -172,7 +170,7 @@ export class Link {
     return {
       edge: isSharp ? port.fellAt : edge,
       since: Math.max(start, port.fullAt),
-      isDraining: !port.drainsSlowly,
+      keptUp: isSharp && port.keptUp,
     };
   }
 
@@ -191,7 +189,7 @@ export class Link {
       start.since +
       Math.min(0.9 * (this.frameMs - timing.blankingMs), 2 * (timing.blankingMs + budget.entryMs) + 2);
     const hurries = budget.checkedMs > (deadline - port.time) * CHECKED_SHARE;
-    const streams = hurries && timing.keepsUp && start.isDraining && !this.outrunsGpu(timing);
+    const streams = hurries && timing.keepsUp && start.keptUp && !this.outrunsGpu(timing);
     burst.run(streams, Math.min(deadline, horizon - 2 * (end - deadline)), horizon);
 
     // A GPU that keeps up leaves the FIFO empty, so that it takes a while to fill after blanking.
@@ -216,7 +214,7 @@ export class Link {
   private async sendUntimed(list: InstructionList): Promise<Delivery> {
     const { port } = this;
     const burst = new Burst(port, list, this.calibration.fifoDepth);
-    await this.sleepUntil(this.lastEdge + FRAME_MS - WAKE_EARLY_MS);
+    await port.sleepUntil(this.lastEdge + FRAME_MS - WAKE_EARLY_MS);
     let edge = Number.NEGATIVE_INFINITY;
     for (let tries = 1; tries <= MAX_TRIES && port.time - edge > BLANKING_MS / 2; tries++) {
       edge = port.time;
@@ -235,7 +233,7 @@ export class Link {
     const { port } = this;
     const burst = new Burst(port, list, this.calibration.fifoDepth);
     const edge = this.beat.edgeAfter(Math.max(this.lastEdge + FRAME_MS / 2, port.restart() - FRAME_MS / 2));
-    await this.sleepUntil(edge);
+    await port.sleepUntil(edge);
     if (list.length > 0) burst.run(false, port.time + FRAME_MS / 4, Number.POSITIVE_INFINITY);
     if (burst.closedAt <= port.time) {
       this.distrustCalibration();
@@ -246,16 +244,9 @@ export class Link {
     return this.finish(edge, burst);
   }
 
-  private async sleepUntil(time: number): Promise<void> {
-    const isAhead = time > this.port.time;
-    await this.port.clock.sleepUntil(time);
-    const lateMs = this.port.restart() - time;
-    if (isAhead) this.oversleep.record(lateMs);
-  }
-
   /** For when sleeps end too late to be of use. The event loop still gets its turn. */
   private async spinUntil(time: number): Promise<void> {
-    await this.sleepUntil(this.port.time);
+    await this.port.sleepUntil(this.port.time);
     while (this.port.time < time) {
       this.port.isFull();
       this.port.restart();
@@ -274,6 +265,6 @@ interface BlankingStart {
   readonly edge: number;
   /** A time no later than the evidence that it had begun. */
   readonly since: number;
-  /** Whether that evidence is good enough to stream on. */
-  readonly isDraining: boolean;
+  /** Whether the GPU was seen to be faster than the bus at this very edge. A stream is safe only then. */
+  readonly keptUp: boolean;
 }

@@ -1,6 +1,7 @@
 import type { Clock } from '../clock.js';
 import { ColendaError } from '../errors.js';
 import type { Registers } from '../registers.js';
+import { Oversleep } from './oversleep.js';
 import { ACCESSES_PER_PUSH, GpuPort } from './port.js';
 import type { Profile } from './profile.js';
 
@@ -13,8 +14,6 @@ const DOZE_MS = 0.15;
 /** How long WRFULL is polled between two readings of the clock. */
 const POLL_MS = 0.006;
 const MAX_POLLS = 256;
-/** Around an expected edge, it is polled this many times longer. */
-const LONG_POLL = 5;
 const MIN_ACCESS_MS = 1e-6;
 /** Fewer accesses than this say too little about the speed of the bus. */
 const MIN_SAMPLE = 32;
@@ -35,8 +34,9 @@ export class TimedPort extends GpuPort {
   fullAt = 0;
   /** When WRFULL fell, if nothing interrupted that wait. */
   fellAt = 0;
-  /** After a wait that tested it: whether the GPU failed to make room again within the time of one push. */
-  drainsSlowly = false;
+  /** After a wait: whether the GPU was tested, and made room again within the time of one push. */
+  keptUp = false;
+  readonly oversleep = new Oversleep();
   private accessesAtLap = 0;
 
   constructor(
@@ -90,9 +90,17 @@ export class TimedPort extends GpuPort {
     return this.time;
   }
 
+  /** Sleeps, and learns how late that ends. */
+  async sleepUntil(time: number): Promise<void> {
+    const isAhead = time > this.time;
+    await this.clock.sleepUntil(time);
+    const lateMs = this.restart() - time;
+    if (isAhead) this.oversleep.record(lateMs);
+  }
+
   /**
    * Spins until WRFULL falls, and returns false when it is still high after `limitMs`. Given the time at which it
-   * should fall, this also tests `drainsSlowly`, which needs the fall to come between two reads with no clock between.
+   * should fall, this also tests `keptUp`, which needs the fall to come between two reads with no clock between.
    */
   waitForRoom(limitMs: number, expectedAt?: number): boolean {
     const testsDrain = expectedAt !== undefined;
@@ -102,11 +110,12 @@ export class TimedPort extends GpuPort {
     this.fullAt = Number.NEGATIVE_INFINITY;
     while (this.fullAt < giveUpAt) {
       const before = this.time;
-      const limit = testsDrain && Math.abs(expectedAt - before) < fallSpanMs ? LONG_POLL * polls : polls;
+      const isNear = testsDrain && Math.abs(expectedAt - before) < fallSpanMs;
+      const limit = isNear ? Math.ceil((expectedAt + fallSpanMs - before) / this.accessMs) : polls;
       const reads = this.pollWhileFull(limit);
       if (reads < limit) {
         const tested = testsDrain && reads > 0;
-        this.drainsSlowly = tested && this.pushFills();
+        this.keptUp = tested && !this.pushFills();
         this.fellAt = this.restart() - this.clockMs - (tested ? this.pushMs : 0);
         if (reads > 0) this.fullAt = before;
         return true;
