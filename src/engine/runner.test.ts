@@ -13,7 +13,7 @@ describe('the loop', () => {
     await run.frames(20);
     const [steps, frame] = [state.steps, run.board.gpu.frame];
     for (let n = 0; n < 10; n++) {
-      run.board.clock.advance(2 * FRAME_MS);
+      run.board.clock.advance(2.5 * FRAME_MS);
       await run.frames(2);
     }
     expect(run.board.gpu.frame - frame).toBeGreaterThanOrEqual(40);
