@@ -49,16 +49,19 @@ const DEVICES = {
   },
 };
 
+const written = new Set();
 const clipped = new Set();
 const { text: drawText } = GpuScreen.prototype;
 
 beforeEach(() => {
+  written.clear();
   clipped.clear();
   // Not a spy, which would keep every one of the calls.
   GpuScreen.prototype.text = function (text, column, row, color, style) {
     const width = textWidth(text, style);
     const left = column - ({ right: width, center: Math.ceil(width / 2) }[style?.align] ?? 0);
     if (left < 0 || left + width > 80) clipped.add(text);
+    written.add(text);
     drawText.call(this, text, column, row, color, style);
   };
 });
@@ -196,5 +199,20 @@ describe.each(Object.entries(DEVICES))('with only %s', (_, { action, pause, rest
     expect(await press(action[0])).toBe('menu');
     await push('up');
     expect(await press(action[0])).toBe('quit');
+  });
+});
+
+describe('the screen names the controls', () => {
+  it.each([
+    ['Pac-Man', pacman, 'KEY0 KEY1 KEY1 KEY0', /TILT.*MOUSE.*PAUSE.*ARROW.*GAMEPAD/],
+    ['Racing', racing, 'KEY3 KEY3 KEY0 KEY0 KEY0', /TILT.*MOUSE.*PAUSE.*SPACE.*GAMEPAD/],
+    ['Fly and Shoot', flyAndShoot, 'wait KEY0 KEY3', /SPACE.*GAMEPAD.*KEY3 UP.*PAUSE/],
+    ['Knight-Run', knightRun, 'wait', /TILT.*SPACE: JUMP.*PAUSE.*GAMEPAD/],
+  ])('in %s', async (_, game, script, expected) => {
+    const run = await FakeGame.start(game);
+    await run.frames(5);
+    for (const step of script.split(' ')) await (step === 'wait' ? run.frames(400) : run.tap(step));
+    await run.frames(400);
+    expect([...written].join()).toMatch(expected);
   });
 });

@@ -4,6 +4,7 @@ import {
   BLOCK_SIZE,
   COLUMNS,
   cut,
+  inTurn,
   MIDDLE_COLUMN,
   NARROW_CENTER,
   recolor,
@@ -41,8 +42,8 @@ export const OBSTACLE_ART: Readonly<Record<ObstacleKind['name'], Art>> = {
 const SPRITES = [plane, flame, missile, ...Object.values(OBSTACLE_ART), blast, bigBlast, points];
 const TOP = FIELD.y * BLOCK_SIZE;
 const BLINK = { frameMs: 200 };
-const HINT = 'KEY3 UP  KEY0 FIRE';
-const HINT_MS = 2500;
+const HINTS = ['KEY3 UP  KEY0 FIRE', 'KEY1 OR P: PAUSE'];
+const HINT_MS = 2000;
 const SPARKS = 14;
 const SPARK_COLORS = [WHITE, GOLD, rgb(7, 3, 0), rgb(5, 1, 0)];
 const SPARK_MS = 1200;
@@ -112,8 +113,8 @@ export class FlightView {
   private drawStatus(screen: Screen, time: number): void {
     const { score, missiles, settings, state } = this.flight;
     screen.rect(0, 0, COLUMNS, FIELD.y, INK);
-    if (time < HINT_MS && state === 'flying') {
-      screen.text(HINT, MIDDLE_COLUMN, 1, WHITE, NARROW_CENTER);
+    if (time < HINTS.length * HINT_MS && state === 'flying') {
+      screen.text(inTurn(HINTS, time, HINT_MS), MIDDLE_COLUMN, 1, WHITE, NARROW_CENTER);
       return;
     }
     screen.text(score, 2, 1, score > this.record ? GOLD : WHITE);

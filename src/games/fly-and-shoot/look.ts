@@ -1,4 +1,13 @@
-import { COLUMNS, type MenuStyle, MIDDLE_COLUMN, NARROW_CENTER, rgb, type Screen } from 'colenda';
+import {
+  COLUMNS,
+  inTurn,
+  type MenuStyle,
+  MIDDLE_COLUMN,
+  NARROW_CENTER,
+  ROWS,
+  rgb,
+  type Screen,
+} from 'colenda';
 
 export const INK = rgb(0, 0, 1);
 export const WHITE = rgb(7, 7, 7);
@@ -7,6 +16,11 @@ export const MUTED = rgb(4, 5, 7);
 export const UNLIT = rgb(1, 1, 2);
 
 export const MENU_STYLE: MenuStyle = { font: 'narrow', color: MUTED, selectedColor: GOLD };
+
+export const FOOTER_ROW = ROWS - 7;
+
+const MENU_HINTS = ['KEY3↑ KEY2↓ KEY0 OK', 'OR ↑ ↓ AND SPACE', 'OR A GAMEPAD'];
+export const menuHint = (time: number): string => inTurn(MENU_HINTS, time);
 
 /** A line of text on a dark band across the screen. */
 export function drawBand(screen: Screen, row: number, text: string): void {

@@ -1,53 +1,22 @@
-import {
-  anyOf,
-  CENTER,
-  COLUMNS,
-  clamp,
-  Menu,
-  type MenuItem,
-  MIDDLE_COLUMN,
-  NARROW,
-  NARROW_CENTER,
-  NARROW_RIGHT,
-  nextOption,
-  qrCode,
-  ROWS,
-  rgb,
-  type Screen,
-} from 'colenda';
+import { COLUMNS, Menu, type MenuItem, rgb, type Screen } from 'colenda';
 import cave from './art/cave.png?picture';
 import hero from './art/hero.png?picture';
 import logo from './art/logo.png?picture';
 import type { Game, GameScene } from './controls.js';
 import { OBSTACLE_KINDS } from './flight.js';
 import { OBSTACLE_ART } from './flight-view.js';
-import { idleScene, idleWhenUnused } from './idle-scene.js';
-import { drawBand, GOLD, MENU_STYLE, MUTED, WHITE } from './look.js';
+import { idleWhenUnused } from './idle-scene.js';
+import { drawBand, FOOTER_ROW, GOLD, MENU_STYLE, menuHint } from './look.js';
+import { exitScene, historyScene, settingScene, tutorialScene } from './page-scenes.js';
 import { playScene } from './play-scenes.js';
-import { modeColor } from './scenery.js';
-import { MISSILE_LIMITS, MODES, SETTINGS, type Settings } from './settings.js';
+import { SETTINGS } from './settings.js';
 import { CHOICE } from './sounds.js';
 
 const START_UP_MS = 2000;
 const DEMO_WAIT_MS = 1500;
-const FOOTER_ROW = ROWS - 7;
-const MENU_HINT = 'KEY3↑ KEY2↓ KEY0 OK';
-const HISTORY_LINES = 5;
-
-const INSTRUCTIONS =
-  'Fly and Shoot. UP (KEY3) lifts the plane, DOWN (KEY2) dives, MODE (KEY0) fires, KEY1 pauses. ' +
-  'Avoid walls and obstacles. Shoot to score: large mine 2, small mine 1, bomb 0.';
 
 export function menuOf({ input, sound }: Game, items: readonly MenuItem[]): Menu {
   return new Menu(items, { up: input.up, down: input.down, choose: input.mode, sound, chooseTone: CHOICE });
-}
-
-function drawPage(screen: Screen, heading: string, hint: string): void {
-  screen.picture(cave, 0, 4);
-  screen.rect(0, 0, COLUMNS, 9, rgb(2, 1, 3));
-  screen.rect(0, 9, COLUMNS, 1, rgb(5, 4, 7));
-  screen.text(heading, MIDDLE_COLUMN, 2, WHITE, CENTER);
-  drawBand(screen, FOOTER_ROW, hint);
 }
 
 function drawLogo(screen: Screen, row: number): void {
@@ -101,108 +70,8 @@ export function menuScene(game: Game, from?: (game: Game) => GameScene): GameSce
       OBSTACLE_KINDS.forEach(({ name }, n) => {
         screen.sprite(OBSTACLE_ART[name], 400 + 80 * n, 210 - 30 * n + 8 * Math.sin(game.time / 500 + 2 * n));
       });
-      drawBand(screen, FOOTER_ROW, MENU_HINT);
+      drawBand(screen, FOOTER_ROW, menuHint(game.time));
     },
     demo: () => ({ mode: game.time > DEMO_WAIT_MS }),
-  };
-}
-
-function settingScene(game: Game): GameScene {
-  const settings = game.save(SETTINGS);
-  const change = (changes: Partial<Settings>): void => {
-    settings.update((value) => ({ ...value, ...changes }));
-    game.sound.muted = !settings.value.sound;
-  };
-  const menu = menuOf(game, [
-    { label: 'MODE', choose: () => change({ mode: nextOption(MODES, settings.value.mode) }) },
-    {
-      label: 'MISSILES',
-      choose: () => change({ missiles: nextOption(MISSILE_LIMITS, settings.value.missiles) }),
-    },
-    { label: 'SOUND', choose: () => change({ sound: !settings.value.sound }) },
-    { label: 'EXIT', choose: () => game.go(menuScene, settingScene) },
-  ]);
-  idleWhenUnused(game);
-  return {
-    name: 'setting',
-    update: () => menu.update(),
-    draw(screen) {
-      const { mode, missiles, sound } = settings.value;
-      drawPage(screen, 'SETTING', MENU_HINT);
-      menu.draw(screen, 9, 15, { ...MENU_STYLE, spacing: 9 });
-      screen.text(mode, 75, 15, modeColor(mode), NARROW_RIGHT);
-      screen.text(missiles, 75, 24, WHITE, NARROW_RIGHT);
-      screen.text(sound ? 'ON' : 'OFF', 75, 33, WHITE, NARROW_RIGHT);
-    },
-  };
-}
-
-function tutorialScene(game: Game): GameScene {
-  const { up, down, mode, pause } = game.input;
-  const anyButton = anyOf(up, down, mode, pause);
-  const code = qrCode(INSTRUCTIONS);
-  idleWhenUnused(game);
-  return {
-    name: 'tutorial',
-    update() {
-      if (anyButton.pressed) game.go(menuScene, tutorialScene);
-    },
-    draw(screen) {
-      screen.background(rgb(0, 1, 2));
-      screen.rect(0, 0, ROWS, ROWS, WHITE);
-      screen.picture(code, (ROWS - code.width) >> 1, (ROWS - code.height) >> 1);
-      screen.text('SCAN', 70, 2, GOLD, NARROW_CENTER);
-      OBSTACLE_KINDS.forEach(({ name, points }, n) => {
-        const art = OBSTACLE_ART[name];
-        screen.sprite(art, 524 - art.width / 2, 124 + 80 * n - art.height / 2, { frameMs: 200 });
-        screen.text(points, 72, 13 + 10 * n, WHITE, NARROW);
-      });
-      screen.text('ANY', 70, 46, MUTED, NARROW_CENTER);
-      screen.text('KEY', 70, 53, MUTED, NARROW_CENTER);
-    },
-  };
-}
-
-function historyScene(game: Game): GameScene {
-  const { up, down, mode } = game.input;
-  const { recent, record } = game.scores();
-  const lastTop = Math.max(0, recent.length - HISTORY_LINES);
-  let top = 0;
-  return {
-    name: 'history',
-    update() {
-      top = clamp(top + Number(down.repeated) - Number(up.repeated), 0, lastTop);
-      if (mode.pressed) game.go(menuScene, historyScene);
-    },
-    draw(screen) {
-      drawPage(screen, 'HISTORY', lastTop > 0 ? MENU_HINT : 'KEY0 BACK');
-      if (recent.length === 0) screen.text('NO FLIGHTS YET', MIDDLE_COLUMN, 28, MUTED, NARROW_CENTER);
-      recent.slice(top, top + HISTORY_LINES).forEach((score, n) => {
-        const row = 13 + 8 * n;
-        const isRecord = score === record && score > 0;
-        screen.text(top + n === 0 ? 'LAST' : `${top + n} BEFORE`, 4, row, MUTED, NARROW);
-        screen.text(isRecord ? `★ ${score}` : score, 70, row, isRecord ? GOLD : WHITE, NARROW_RIGHT);
-      });
-      if (top > 0) screen.text('↑', 73, 13, MUTED);
-      if (top < lastTop) screen.text('↓', 73, 45, MUTED);
-    },
-  };
-}
-
-function exitScene(game: Game): GameScene {
-  const { up, down, mode, pause } = game.input;
-  return {
-    name: 'exit',
-    update() {
-      if (mode.pressed) game.go(idleScene);
-      else if (pause.pressed) game.quit();
-      else if (up.pressed || down.pressed) game.go(menuScene, exitScene);
-    },
-    draw(screen) {
-      drawPage(screen, 'EXIT', 'KEY3 BACK');
-      screen.picture(hero, (COLUMNS - hero.width) / 2, 14);
-      screen.text('KEY0 BUBBLES', 16, 35, WHITE, NARROW);
-      screen.text('KEY1 QUIT', 16, 43, WHITE, NARROW);
-    },
   };
 }

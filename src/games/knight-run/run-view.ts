@@ -65,7 +65,8 @@ export class RunView {
     screen.picture(moon, 60, 9);
     drawGround(screen, course.stretches, camera.x);
     drawFire(screen, fireX - camera.x, steps * STEP_MS);
-    screen.text(`${metres}M`, COLUMNS - 26, 2, WHITE, NARROW_RIGHT);
+    // The fire is about to pass behind the distance, which is as white.
+    if (!ending) screen.text(`${metres} M`, COLUMNS - 26, 2, WHITE, NARROW_RIGHT);
     screen.text(score, COLUMNS - 2, 2, GOLD, NARROW_RIGHT);
     if (metres === 0 && !ending) screen.text('RUN →', 38, 27, WHITE);
     for (const art of PRELOADED) screen.preload(art);

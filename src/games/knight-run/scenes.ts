@@ -23,11 +23,13 @@ import { FANFARE, RECORD, SOUNDS } from './sounds.js';
 
 const MENU_STYLE = { color: MUTED, selectedColor: WHITE, align: 'center' } as const;
 const HINTS = [
+  'KEY0, SPACE: PICK',
   'TILT OR A D: RUN',
   'KEY0, SPACE: JUMP',
   'HOLD: JUMP HIGHER',
   'KEY1 OR P: PAUSE',
   'KEY3: NEXT CHOICE',
+  'OR USE A GAMEPAD',
 ];
 /** Half a tilt is top speed, so that the board need not be held on its side. */
 const TILT_GAIN = 2;

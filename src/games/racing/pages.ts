@@ -71,6 +71,13 @@ const HELP_PAGES: readonly Page[] = [
     ['P2 SKILL', 'F'],
     ['PAUSE', 'P'],
   ]),
+  controlsPage('GAMEPADS', [
+    ['P1 STEER', 'STICK 1'],
+    ['P1 SKILL', 'SOUTH 1'],
+    ['P2 STEER', 'STICK 2'],
+    ['P2 SKILL', 'SOUTH 2'],
+    ['PAUSE', 'START'],
+  ]),
   {
     title: 'SKILL ITEMS',
     draw(screen) {
