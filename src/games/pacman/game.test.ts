@@ -112,6 +112,15 @@ describe('the controls', () => {
     expect(whereIs(YELLOW, run.board.picture())).toEqual(place);
   });
 
+  it('move Pac-Man up for +Y', async () => {
+    const run = await inDuel();
+    await nudge(run, 'left');
+    await run.frames(120);
+    run.board.accelerometer.acceleration = { x: 0, y: 22 / 256, z: 1 };
+    await run.frames(60);
+    expect(whereIs(YELLOW, run.board.picture())).toEqual([1, 9]);
+  });
+
   it('steer both players from one keyboard', async () => {
     const run = await inDuel();
     await run.tap('ArrowLeft');
