@@ -37,7 +37,21 @@ export {
   type Scene,
   type SceneFactory,
 } from './game.js';
-export * from './geometry.js';
+export {
+  approach,
+  clamp,
+  contains,
+  DIRECTIONS,
+  distance,
+  lerp,
+  OPPOSITE,
+  overlaps,
+  type Point,
+  type Rect,
+  rotation,
+  VECTOR,
+  wrap,
+} from './geometry.js';
 export * from './maps/index.js';
 export type { Orientation, Rotation } from './pixels.js';
 export { qrCode } from './qr-code.js';
