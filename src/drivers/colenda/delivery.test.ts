@@ -183,7 +183,7 @@ describe('after flush the GPU holds exactly what was drawn', () => {
       const rig = gpuRig({ instructionMs, ...options });
       const gpu = await rig.openBlank();
       change(rig, instructionMs);
-      rig.time.oversleep = () => 0.3;
+      rig.time.oversleep = () => 0.5;
       gpu.setBlocks(new Uint16Array(4800).fill(510).fill(1, 0, 2000));
       await gpu.flush();
       expect(rig.model.memory.blocks.indexOf(510)).toBe(2000);

@@ -148,13 +148,15 @@ describe('a GPU that never drains is an error within a second', () => {
     ['nothing is drawn', () => () => {}],
     ['a sprite moves', () => undefined],
     ['the bus is saturated', saturate],
-  ])('while %s, and it can be used again afterwards', async (_, drawing) => {
+  ])('while %s, a second try included, and it can be used again afterwards', async (_, drawing) => {
     const rig = gpuRig();
     const gpu = await rig.openBlank();
     await play(rig, gpu, 50);
     const start = rig.time.time;
     rig.model.configure({ drains: 'never' });
     await expect(play(rig, gpu, 100, drawing(gpu))).rejects.toThrow(/never drains/);
+    gpu.setBlock(0, 0, 1);
+    await expect(gpu.flush()).rejects.toThrow(/never drains/);
     expect(rig.time.time - start).toBeLessThan(1000);
 
     rig.model.configure({ drains: 'in blanking' });

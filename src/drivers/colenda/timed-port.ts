@@ -8,6 +8,8 @@ import type { Profile } from './profile.js';
 /** A FIFO that is full for longer than this is waiting for blanking. A shorter wait means a slow GPU. */
 export const CLOSED_MS = 0.2;
 const NEVER_DRAINS_MS = 500;
+/** The wait is shorter after one that failed, so that trying to clear the screen does not hold up the error. */
+const STILL_STUCK_MS = 100;
 const NEVER_DRAINS =
   'The GPU takes no instructions (its FIFO never drains): check the profile, or program the FPGA again.';
 const DOZE_MS = 0.15;
@@ -38,6 +40,7 @@ export class TimedPort extends GpuPort {
   keptUp = false;
   readonly oversleep = new Oversleep();
   private accessesAtLap = 0;
+  private patienceMs = NEVER_DRAINS_MS;
 
   constructor(
     registers: Registers,
@@ -127,19 +130,26 @@ export class TimedPort extends GpuPort {
   }
 
   waitForBlanking(expectedAt?: number): void {
-    if (!this.waitForRoom(NEVER_DRAINS_MS, expectedAt)) throw new ColendaError(NEVER_DRAINS);
+    if (!this.waitForRoom(this.patienceMs, expectedAt)) this.giveUp();
+    this.patienceMs = NEVER_DRAINS_MS;
   }
 
   /** The same in short sleeps, which is less exact. A FIFO that has drained stays so, so no edge is missed. */
   async dozeUntilBlanking(): Promise<void> {
-    const giveUpAt = this.time + NEVER_DRAINS_MS;
+    const giveUpAt = this.time + this.patienceMs;
     do {
-      if (this.time > giveUpAt) throw new ColendaError(NEVER_DRAINS);
+      if (this.time > giveUpAt) this.giveUp();
       this.fullAt = this.time;
       await this.clock.sleepUntil(this.time + DOZE_MS);
       this.restart();
     } while (this.isFull());
     this.restart();
+    this.patienceMs = NEVER_DRAINS_MS;
+  }
+
+  private giveUp(): never {
+    this.patienceMs = STILL_STUCK_MS;
+    throw new ColendaError(NEVER_DRAINS);
   }
 
   private get polls(): number {
