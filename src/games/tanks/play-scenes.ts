@@ -13,7 +13,18 @@ import { stageOf } from './stage.js';
 import { Team } from './team.js';
 
 const CENTRE = COLUMNS / 2;
-const BRIEFING_MS = 2500;
+const BRIEFING_MS = 3000;
+/** The controls, for one player and for two, in the first and second half of a briefing. */
+const HINTS = [
+  [
+    ['TILT/WASD: DRIVE', 'KEY0/F: FIRE'],
+    ['TILT/WASD: DRIVE', 'KEY0/F: FIRE'],
+  ],
+  [
+    ['1: TILT/ARROWS', '2: MOUSE/WASD'],
+    ['FIRE: KEY0/SPACE', 'FIRE: CLICK/F'],
+  ],
+];
 /** The curtain opens this many rows each way on a step, which keeps every frame within the blanking interval. */
 const CURTAIN_SPEED = 2;
 const AFTERMATH_MS = 2000;
@@ -102,8 +113,6 @@ export function playScene(game: Game, players: number, first = 0): GameScene {
 function briefingScene(game: Game, number: number, { stage, team }: Battle): GameScene {
   const confirm = confirmOf(game);
   const title = stage.title.replace(/\s+/g, ' ').slice(0, TITLE_LENGTH);
-  const lines =
-    team.players.length === 1 ? ['TILT/WASD: DRIVE', 'KEY0/F: FIRE'] : ['1: TILT, KEY0', '2: MOUSE, CLICK'];
   let opened = 0;
   game.sound.play(MARCH, { urgent: true });
   return {
@@ -114,6 +123,7 @@ function briefingScene(game: Game, number: number, { stage, team }: Battle): Gam
     },
     draw(screen) {
       const height = ROWS / 2 - opened;
+      const lines = HINTS[team.players.length - 1][Number(game.time > BRIEFING_MS / 2)];
       screen.panel(0, 0, COLUMNS, height, NIGHT);
       screen.panel(0, ROWS - height, COLUMNS, height, NIGHT);
       screen.text(`STAGE ${number}`, CENTRE, 7 - opened, GOLD, { align: 'center' });

@@ -1,6 +1,6 @@
 import { DIRECTIONS, defineGame, overlaps, rgb, TRANSPARENT } from 'colenda';
 import { FakeGame, Picture } from 'colenda/fakes';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { mapOf } from '../../../test/support/tanks.js';
 import { orient } from '../../engine/pixels.js';
 import { Battle } from './battle.js';
@@ -10,6 +10,12 @@ import { ENEMIES, GUNS, POWER_UPS } from './kinds.js';
 import { MISSILE_ART, POWER_UP_ART, TANK_ART } from './sheet.js';
 import { stageOf } from './stage.js';
 import { Team } from './team.js';
+
+const engine = vi.hoisted(() => ({ blends: true }));
+vi.mock('../../engine/draw/overlaps.js', async (original) => {
+  const real = await original();
+  return { ...real, findHuddles: (...args) => (engine.blends ? real.findHuddles(...args) : []) };
+});
 
 const PIT = mapOf(`
   E.E.E.E
@@ -22,10 +28,9 @@ const GLOWS = [rgb(7, 7, 7), rgb(7, 1, 1)];
 const PADS = [rgb(7, 6, 0), rgb(2, 7, 7), rgb(7, 1, 1)];
 
 /** Eight tanks in a pit without end, all turning and firing as fast as they can, around a power-up. */
-async function brawl(seed, busyBlocks) {
+async function brawl(seed) {
   let battle;
   let view;
-  let step = 0;
   const game = defineGame({
     start({ random }) {
       const wave = Array.from({ length: 999 }, (_, n) => ENEMIES[n % 4]);
@@ -57,12 +62,8 @@ async function brawl(seed, busyBlocks) {
       battle.step(battle.team.players.map((player) => orderFor(battle.tankOf(player))));
       for (const tank of battle.tanks) if (!tank.isPlayer) battle.fire(tank);
       view.update();
-      step++;
     },
-    draw(_, screen) {
-      view.draw(screen);
-      screen.rect(0, 60 - busyBlocks / 80, 80, busyBlocks / 80, step % 2 ? rgb(0, 0, 2) : rgb(0, 0, 3));
-    },
+    draw: (_, screen) => view.draw(screen),
   });
   const run = await FakeGame.start(game, { seed });
   await run.frames(1);
@@ -111,10 +112,11 @@ function showsPowerUp(screen, { name }, x, y) {
 
 describe('in the busiest fight', () => {
   it.each([
-    ['while the engine blends overlapping sprites', 1, 0],
-    ['when the bus has no room left for blending', 2, 720],
-  ])('every tank, missile and power-up is on every frame, %s', async (_, seed, busyBlocks) => {
-    const { run, battle, origin } = await brawl(seed, busyBlocks);
+    ['while the engine blends overlapping sprites', 1, true],
+    ['even if it never had room to blend', 2, false],
+  ])('every tank, missile and power-up is on every frame, %s', async (_, seed, blends) => {
+    engine.blends = blends;
+    const { run, battle, origin } = await brawl(seed);
     const seen = { tanks: 0, missiles: 0, blasts: 0 };
     const hidden = [];
     const late = run.stats.lateFrames;
@@ -134,6 +136,6 @@ describe('in the busiest fight', () => {
     expect(seen.tanks).toBe(8);
     expect(seen.missiles).toBeGreaterThanOrEqual(6);
     expect(seen.blasts).toBeGreaterThanOrEqual(6);
-    if (busyBlocks === 0) expect(run.stats.lateFrames).toBe(late);
+    expect(run.stats.lateFrames).toBe(late);
   });
 });
