@@ -263,8 +263,11 @@ describe('--maps', () => {
       '--screenshot',
       shot,
     ]);
-    const sand = (100 * 640 + 12) * 4;
-    expect([...PNG.sync.read(readFileSync(shot)).data.subarray(sand, sand + 3)]).toEqual([73, 36, 0]);
+    const { data } = PNG.sync.read(readFileSync(shot));
+    const sand = Array.from({ length: 640 * 480 }, (_, n) => data.readUInt32BE(4 * n)).filter(
+      (rgba) => rgba === 0x492400ff,
+    );
+    expect(sand.length).toBeGreaterThan(100_000);
   });
 
   it('names the file and the fault of one that cannot be played', () => {
