@@ -2,6 +2,8 @@ import { DIRECTIONS, type Direction } from 'colenda';
 import { type Field, IMPASSABLE } from './field.js';
 
 const NO_WAY = 0xffff;
+/** Tiles that a search has yet to spread from. All searches share it, so that none makes garbage. */
+const queue: number[] = [];
 
 /** The easiest way from every tile to the nearest of some goals, shooting through bricks where that is quicker. */
 export class Route {
@@ -46,16 +48,20 @@ export class Route {
     const { efforts } = this;
     const { costs, layout } = this.field;
     const { columns } = layout;
-    const queue = [...this.goals];
+    let queued = 0;
     const reach = (tile: number, from: number): void => {
       const effort = efforts[from] + costs[tile];
       if (costs[tile] === IMPASSABLE || effort >= efforts[tile]) return;
       efforts[tile] = effort;
-      queue.push(tile);
+      queue[queued++] = tile;
     };
     efforts.fill(NO_WAY);
-    for (const goal of queue) efforts[goal] = 0;
-    for (const tile of queue) {
+    for (const goal of this.goals) {
+      efforts[goal] = 0;
+      queue[queued++] = goal;
+    }
+    for (let next = 0; next < queued; next++) {
+      const tile = queue[next];
       if (tile % columns > 0) reach(tile - 1, tile);
       if (tile % columns < columns - 1) reach(tile + 1, tile);
       if (tile >= columns) reach(tile - columns, tile);
