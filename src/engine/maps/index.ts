@@ -1,5 +1,4 @@
 export { Camera, type CameraOptions } from './camera.js';
-export { changedMaps } from './changed-maps.js';
 export { type CellTest, type Grid, someCell, sweep } from './collision.js';
 export { mergeMaps } from './merge-maps.js';
 export { splitTiles } from './split-tiles.js';

@@ -1,4 +1,4 @@
-import { changedMaps, type MapRules, type TiledMap } from 'colenda';
+import { type MapRules, mergeMaps, type TiledMap } from 'colenda';
 import { TILE } from './field.js';
 import citadel from './maps/citadel.tmx';
 import dunes from './maps/dunes.tmx';
@@ -16,7 +16,4 @@ export const mapRules: MapRules = {
 };
 
 /** The player's own stages come first, to be seen at once. One with the name of a shipped stage replaces it. */
-export function catalogueOf(own: readonly TiledMap[]): TiledMap[] {
-  const changed = changedMaps(own, SHIPPED);
-  return [...changed, ...SHIPPED.filter((map) => !changed.some(({ name }) => name === map.name))];
-}
+export const catalogueOf = (own: readonly TiledMap[]): TiledMap[] => mergeMaps(own, SHIPPED);

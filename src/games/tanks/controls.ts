@@ -1,4 +1,13 @@
-import { anyOf, type Button, button, type Context, type Direction, type Scene, stick } from 'colenda';
+import {
+  anyOf,
+  type Button,
+  button,
+  type Context,
+  type Direction,
+  pauseControls,
+  type Scene,
+  stick,
+} from 'colenda';
 import type { Order } from './tank.js';
 
 export const controls = {
@@ -8,13 +17,14 @@ export const controls = {
   fire2: button('Player 2 (or 1, alone) fires', 'KeyF', 'MouseLeft', 'gamepad2.south'),
   flick: stick('Player 2 sets off', 'mouse'),
   brake: button('Player 2 stops', 'MouseRight'),
-  pause: button('Pause', 'KEY1', 'KeyP', 'gamepad.start'),
-  restart: button('Restart, when paused', 'KEY2', 'KeyR', 'gamepad.north'),
-  menu: button('Menu', 'KEY3', 'Escape', 'gamepad.select'),
+  ...pauseControls,
 };
 
 export type Game = Context<typeof controls>;
 export type GameScene = Scene<typeof controls>;
+
+/** A shot that was meant for the battle must not dismiss the screen after it. */
+export const DEAF_MS = 700;
 
 export const confirmOf = ({ input }: Game): Button => anyOf(input.fire1, input.fire2);
 

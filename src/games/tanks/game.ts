@@ -1,7 +1,7 @@
 import { defineGame } from 'colenda';
 import { mapRules } from './catalogue.js';
 import { controls } from './controls.js';
-import { menuScene } from './menu-scenes.js';
+import { menuScene } from './menu-scene.js';
 
 export default defineGame({
   title: 'Tanks',

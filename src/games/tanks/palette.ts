@@ -10,6 +10,3 @@ export const ALARM = rgb(7, 1, 1);
 export const PLAYER_COLORS = [GOLD, ICE];
 
 export const DIALOG = { titleColor: GOLD, borderColor: MUTED, fillColor: NIGHT };
-export const NARROW = { font: 'narrow' } as const;
-export const CENTRED = { font: 'narrow', align: 'center' } as const;
-export const RIGHT = { font: 'narrow', align: 'right' } as const;

@@ -1,19 +1,7 @@
-import { COLUMNS, type Screen } from 'colenda';
+import { COLUMNS, NARROW, NARROW_CENTER, NARROW_RIGHT, type Screen } from 'colenda';
 import { BASE_STRENGTH, type Battle } from './battle.js';
 import { blinks } from './looks.js';
-import {
-  ALARM,
-  CENTRED,
-  FRAME,
-  GOLD,
-  ICE,
-  MUTED,
-  NARROW,
-  NIGHT,
-  PLAYER_COLORS,
-  RIGHT,
-  WHITE,
-} from './palette.js';
+import { ALARM, FRAME, GOLD, ICE, MUTED, NIGHT, PLAYER_COLORS, WHITE } from './palette.js';
 import { EAGLE } from './sheet.js';
 
 const ROW = 1;
@@ -25,13 +13,14 @@ export function drawStatusLine(screen: Screen, battle: Battle, stageNumber: numb
   const [first, second] = team.players;
   screen.rect(0, 0, COLUMNS, 7, NIGHT);
   screen.text(`♥${first.lives}`, 1, ROW, first.lives > 0 ? PLAYER_COLORS[0] : FRAME, NARROW);
-  if (second) screen.text(`♥${second.lives}`, 79, ROW, second.lives > 0 ? PLAYER_COLORS[1] : FRAME, RIGHT);
-  else screen.text(stageNumber < 10 ? `S${stageNumber}` : stageNumber, 79, ROW, MUTED, RIGHT);
+  if (second)
+    screen.text(`♥${second.lives}`, 79, ROW, second.lives > 0 ? PLAYER_COLORS[1] : FRAME, NARROW_RIGHT);
+  else screen.text(stageNumber < 10 ? `S${stageNumber}` : stageNumber, 79, ROW, MUTED, NARROW_RIGHT);
 
   if (waves.isGathering) {
-    screen.text(`WAVE ${waves.wave + 1}`, 34, ROW, blinks(step, 15) ? ALARM : WHITE, CENTRED);
+    screen.text(`WAVE ${waves.wave + 1}`, 34, ROW, blinks(step, 15) ? ALARM : WHITE, NARROW_CENTER);
   } else {
-    screen.text(team.score, PIPS.column - 4, ROW, WHITE, RIGHT);
+    screen.text(team.score, PIPS.column - 4, ROW, WHITE, NARROW_RIGHT);
     for (let n = 0; n < waves.total; n++) {
       const color = n >= enemiesLeft ? FRAME : frozen > 0 ? ICE : ALARM;
       screen.block(PIPS.column - 2 + 2 * (n % PIPS.across), ROW + 2 * Math.floor(n / PIPS.across), color);

@@ -1,0 +1,47 @@
+import { CENTER, isDemoPress, MIDDLE_COLUMN, NARROW_CENTER } from 'colenda';
+import type { Battle } from './battle.js';
+import { DEAF_MS, type Game, type GameScene } from './controls.js';
+import { menuOf, menuScene, scoresOf } from './menu-scene.js';
+import { ALARM, GOLD, MUTED, NIGHT, WHITE } from './palette.js';
+import { CUP, PROFILES, RUIN, SKYLINE } from './sheet.js';
+import { DEFEAT, VICTORY } from './sounds.js';
+
+const DEMO_WAIT_MS = 4000;
+const HEADLINES = { cleared: 'VICTORY!', baseLost: 'BASE LOST', wipedOut: 'WIPED OUT' };
+
+export function endingScene(
+  game: Game,
+  { outcome, team }: Battle,
+  place: number | null,
+  again: () => void,
+): GameScene {
+  const isWon = outcome === 'cleared';
+  const record = scoresOf(game, team.players.length).recordLine(place === 1);
+  const menu = menuOf(game, [
+    { label: isWon ? 'AGAIN' : 'RETRY', choose: again },
+    { label: 'MENU', choose: () => game.go(menuScene) },
+  ]);
+  game.sound.play(isWon ? VICTORY : DEFEAT, { urgent: true });
+  return {
+    name: 'ending',
+    update() {
+      if (game.time > DEAF_MS) menu.update();
+    },
+    draw(screen) {
+      screen.background(NIGHT);
+      screen.picture(SKYLINE, 0, 6);
+      screen.text(HEADLINES[outcome ?? 'wipedOut'], MIDDLE_COLUMN, 3, isWon ? GOLD : ALARM, CENTER);
+      screen.picture(PROFILES[isWon ? 0 : 2], 7, 18);
+      screen.picture(PROFILES[isWon ? team.players.length - 1 : 2], 52, 18, { flipX: true });
+      if (isWon) screen.picture(CUP, 33, 13);
+      else screen.picture(RUIN, 37, 22, { frameMs: 150 });
+      screen.text(`SCORE ${team.score}`, MIDDLE_COLUMN, 32, WHITE, NARROW_CENTER);
+      screen.text(record, MIDDLE_COLUMN, 39, GOLD, NARROW_CENTER);
+      menu.draw(screen, MIDDLE_COLUMN, 47, { ...NARROW_CENTER, color: MUTED, spacing: 6 });
+    },
+    demo() {
+      const press = game.time > DEMO_WAIT_MS && isDemoPress(game.time);
+      return { restart: press && menu.index === 0, fire1: press && menu.index === 1 };
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import {
+  anyOf,
+  inTurn,
+  Menu,
+  type MenuItem,
+  MIDDLE_COLUMN,
+  NARROW,
+  NARROW_CENTER,
+  type ScoreTable,
+} from 'colenda';
+import { confirmOf, type Game, type GameScene } from './controls.js';
+import { helpScene } from './help-scene.js';
+import { GOLD, MUTED, NIGHT } from './palette.js';
+import { playScene } from './play-scene.js';
+import { LOGO, PROFILES, SKYLINE } from './sheet.js';
+
+const HINTS = ['KEY0/F: CHOOSE', 'TILT/KEY2/S: NEXT'];
+const DEMO_WAIT_MS = 1500;
+
+export const scoresOf = (game: Game, players: number): ScoreTable =>
+  game.scores(players === 1 ? 'scores' : 'two-players');
+
+export function menuOf(game: Game, items: readonly MenuItem[]): Menu {
+  const { move1, move2, restart } = game.input;
+  const [up, down] = [anyOf(move1.up, move2.up), anyOf(move1.down, move2.down, restart)];
+  return new Menu(items, { up, down, choose: confirmOf(game), sound: game.sound });
+}
+
+export function menuScene(game: Game): GameScene {
+  const menu = menuOf(game, [
+    { label: '1 PLAYER', choose: () => game.go(playScene, 1) },
+    { label: '2 PLAYERS', choose: () => game.go(playScene, 2) },
+    { label: 'HELP, SCORES', choose: () => game.push(helpScene) },
+    { label: 'QUIT', choose: () => game.quit() },
+  ]);
+  const demoChoice = game.isDemo ? game.random.int(0, 1) : 0;
+  game.digits(scoresOf(game, 1).record);
+  game.panel('logo');
+  return {
+    name: 'menu',
+    update: () => menu.update(),
+    draw(screen) {
+      screen.background(NIGHT);
+      screen.picture(SKYLINE, 0, 4);
+      screen.picture(LOGO, 6, 1);
+      screen.picture(PROFILES[0], 3, 16);
+      screen.picture(PROFILES[menu.index === 1 ? 1 : 2], 56, 16, { flipX: menu.index !== 1 });
+      menu.draw(screen, 20, 29, { ...NARROW, color: MUTED, spacing: 6 });
+      screen.text(inTurn(HINTS, game.time), MIDDLE_COLUMN, 54, GOLD, NARROW_CENTER);
+    },
+    demo() {
+      const { down, choose } = menu.demoPress(demoChoice, game.time);
+      return { restart: down, fire1: choose && game.time > DEMO_WAIT_MS };
+    },
+  };
+}
