@@ -177,7 +177,7 @@ describe.each(Object.entries(DEVICES))('with only %s', (_, { action, pause, rest
   it('Tanks is paused, restarted, played by two to its ending, and left', async () => {
     const { run, push, press } = await start(tanks);
     await push('down');
-    await press(action[0]);
+    expect(await press(action[0], pause, pause)).toBe('briefing, pause, briefing');
     await run.until(() => run.scene === 'play');
     expect(await press(pause, pause, pause, restart)).toBe('pause, play, pause, briefing');
     const step = vi.spyOn(Battle.prototype, 'step');
@@ -208,6 +208,7 @@ describe('the screen names the controls', () => {
     ['Racing', racing, 'KEY3 KEY3 KEY0 KEY0 KEY0', /TILT.*MOUSE.*PAUSE.*SPACE.*GAMEPAD/],
     ['Fly and Shoot', flyAndShoot, 'wait KEY0 KEY3', /SPACE.*GAMEPAD.*KEY3 UP.*PAUSE/],
     ['Knight-Run', knightRun, 'wait', /TILT.*SPACE: JUMP.*PAUSE.*GAMEPAD/],
+    ['Tanks', tanks, 'KEY2 KEY2 KEY0 KEY0', /TILT.*WASD.*PAUSE.*GAMEPAD.*MOUSE/],
   ])('in %s', async (_, game, script, expected) => {
     const run = await FakeGame.start(game);
     await run.frames(5);

@@ -49,8 +49,22 @@ function scoresPage(game: Game): Page {
 
 export function helpScene(game: Game): GameScene {
   const pages = [
-    listPage('PLAYER 1', ['DRIVE: TILT,', '  ARROWS, WASD', 'FIRE: KEY0,', '  SPACE, F', 'PAUSE: KEY1, P']),
-    listPage('PLAYER 2', ['TAKES WASD AND F,', 'OR THE MOUSE:', 'FLICK: DRIVE', 'LEFT: FIRE', 'RIGHT: STOP']),
+    listPage('PLAYER 1', [
+      'DRIVE: TILT,',
+      '  ARROWS, WASD',
+      'FIRE: KEY0,',
+      '  SPACE, F',
+      'PAUSE: KEY1, P',
+      'OR GAMEPAD 1',
+    ]),
+    listPage('PLAYER 2', [
+      'TAKES WASD AND F,',
+      'OR THE MOUSE:',
+      'FLICK: DRIVE',
+      'LEFT: FIRE',
+      'RIGHT: STOP',
+      'OR GAMEPAD 2',
+    ]),
     listPage(
       'ENEMIES',
       ['GRUNT: SLOW', 'SCOUT: FAST', 'HUNTER: CHASES', 'HEAVY: 3 HITS', 'BLINKS: A GIFT'],

@@ -36,9 +36,23 @@ export function playScene(game: Game, players: number, first = 0): GameScene {
     };
     seats.stop();
     game.digits(team.score);
-    game.push(briefingScene, index + 1, battle);
+    pushPausable((context) => briefingScene(context, index + 1, battle));
     const pilots = game.isDemo ? team.players.map((player) => new Pilot(battle, player, random)) : [];
     return { battle, view, pilots };
+  }
+
+  function pauseIfAsked(): boolean {
+    const isAsked = input.pause.pressed || input.menu.pressed;
+    if (isAsked) game.push(pauseScene, choices, DIALOG);
+    return isAsked;
+  }
+
+  /** The screens between stages move on by themselves, so they can be paused too. */
+  function pushPausable(interlude: (context: Game) => GameScene): void {
+    game.push((context) => {
+      const scene = interlude(context);
+      return { ...scene, update: () => pauseIfAsked() || scene.update?.() };
+    });
   }
 
   function end(): void {
@@ -48,7 +62,7 @@ export function playScene(game: Game, players: number, first = 0): GameScene {
 
   function conclude(): void {
     if (battle.outcome !== 'cleared') end();
-    else game.push(tallyScene, battle, index + 1 === maps.length ? end : advance);
+    else pushPausable((context) => tallyScene(context, battle, index + 1 === maps.length ? end : advance));
   }
 
   function advance(): void {
@@ -62,7 +76,7 @@ export function playScene(game: Game, players: number, first = 0): GameScene {
   return {
     name: 'play',
     update() {
-      if (input.pause.pressed || input.menu.pressed) return game.push(pauseScene, choices, DIALOG);
+      if (pauseIfAsked()) return;
       const wasDecided = battle.outcome;
       if (players === 2 && !battle.tankOf(team.players[1])) seats.stop();
       battle.step(seats.read(players));
