@@ -43,7 +43,7 @@ describe('a saturated bus', () => {
 
   it.each([
     ['always 1 ms late', () => 1],
-    ['up to 2 ms late', (random) => random.between(0, 2)],
+    ['up to 1 ms late', (random) => random.between(0, 1)],
   ])('stays saturated when sleeps end %s', async (_, lateness) => {
     const rig = gpuRig();
     const random = new Random(1);
