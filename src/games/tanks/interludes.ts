@@ -43,11 +43,11 @@ export function briefingScene(game: Game, number: number, { stage, team }: Battl
       screen.text(title, MIDDLE_COLUMN, 17 - opened, WHITE, NARROW_CENTER);
       screen.rect(0, height - 1, COLUMNS, 1, FRAME);
       screen.rect(0, ROWS - height, COLUMNS, 1, FRAME);
-      screen.text(lines[0], MIDDLE_COLUMN, 35 + opened, GOLD, NARROW_CENTER);
+      screen.text(lines[0], MIDDLE_COLUMN, 33 + opened, GOLD, NARROW_CENTER);
       screen.text(
         lines[1],
         MIDDLE_COLUMN,
-        43 + opened,
+        40 + opened,
         team.players.length === 1 ? GOLD : ICE,
         NARROW_CENTER,
       );
