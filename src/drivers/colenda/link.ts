@@ -20,8 +20,8 @@ const MAX_CAPACITY = 32_768;
 const EDGE_TOLERANCE_MS = 0.01;
 /** WRFULL is read before each instruction unless the list would then need more than this share of the time. */
 const CHECKED_SHARE = 0.75;
-/** Spinning for longer before an edge invites pre-emption on a busy machine. */
-const MAX_MARGIN_MS = 0.4;
+/** Allows for a sleep that ends later than usual. Spinning for longer invites pre-emption on a busy machine. */
+const LARGE_LIST_MARGIN_MS = 0.6;
 /** On a bus this fast, CoLenda's 60 ns for each instruction are no longer far ahead of it. */
 const FAST_ACCESS_MS = 0.00004;
 /** A picture is taken to last longer than this when it could not be measured. */
@@ -144,9 +144,8 @@ export class Link {
   private wakeTime(edge: number, syncs: boolean, { spareMs, entryMs }: Budget, timing: Timing): number {
     const doubtMs = this.beat.doubtAt(edge);
     // A large list must not miss the edge, and its instructions take up to twice as long to preload as fillers.
-    const { expectedMs } = this.port.oversleep;
-    const marginMs = spareMs < 0 ? Math.min(expectedMs, MAX_MARGIN_MS) + entryMs : 0;
-    const earlyMs = expectedMs + marginMs + doubtMs + entryMs + this.port.fallSpanMs;
+    const marginMs = spareMs < 0 ? LARGE_LIST_MARGIN_MS + entryMs : 0;
+    const earlyMs = this.port.oversleep.expectedMs + marginMs + doubtMs + entryMs + this.port.fallSpanMs;
     const holdMs = timing.keepsUp ? 0 : 4 * timing.instructionMs;
     const slackMs = syncs ? 0 : Math.max(0, spareMs) * CHECKED_SHARE;
     return edge + Math.min(doubtMs, slackMs - earlyMs - holdMs);
