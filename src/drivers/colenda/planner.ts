@@ -94,7 +94,9 @@ export class Planner {
     const shown: { register: number; queues: number[]; age: number }[] = [];
     for (let register = 1; register < FIRST_POLYGON; register++) {
       const queues = this.queuesShownBy(register);
-      if (queues.length > 0) shown.push({ register, queues, age: Math.min(...queues.map(waitingSince)) });
+      let age = Number.POSITIVE_INFINITY;
+      for (const index of queues) age = Math.min(age, waitingSince(index));
+      if (age < Number.MAX_SAFE_INTEGER) shown.push({ register, queues, age });
     }
     for (const { register, queues } of shown.sort((a, b) => a.age - b.age)) {
       const complete = queues

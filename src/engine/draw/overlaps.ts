@@ -1,4 +1,4 @@
-import { SPRITE_SIZE } from '../../drivers/colenda/geometry.js';
+import { SPRITE_REGISTERS, SPRITE_SIZE } from '../../drivers/colenda/geometry.js';
 import { blankBitmap, paste } from '../pixels.js';
 import { type Placement, Tile } from './tiles.js';
 
@@ -12,22 +12,31 @@ function covers(front: Placement, back: Placement, size: number): boolean {
   return x < size && y < size && x + bounds.width > 0 && y + bounds.height > 0;
 }
 
-/** Sets of sprites that could hide each other, as ascending indexes into `placements`. */
+const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
+
+/** For each sprite, a bit for every sprite that it touches, directly or through others. */
+const touching = new Int32Array(SPRITE_REGISTERS);
+
+/** Sets of touching sprites in which one hides part of another, as ascending indexes into `placements`. */
 export function findHuddles(placements: readonly Placement[]): number[][] {
-  let huddles: number[][] = [];
-  for (let front = 1; front < placements.length; front++) {
+  let hiders = 0;
+  for (let front = 0; front < placements.length; front++) {
+    let set = 1 << front;
     for (let back = 0; back < front; back++) {
-      const a = placements[front];
-      const b = placements[back];
-      if (!covers(a, b, BOX_SIZE) && !covers(b, a, BOX_SIZE)) continue;
-      const [first = [front], second = [back]] = [front, back].map((n) =>
-        huddles.find((set) => set.includes(n)),
-      );
-      if (first === second) continue;
-      huddles = [...huddles.filter((set) => set !== first && set !== second), [...second, ...first]];
+      const hides = covers(placements[front], placements[back], BOX_SIZE);
+      if (hides) hiders |= 1 << front;
+      if (hides || covers(placements[back], placements[front], BOX_SIZE)) set |= touching[back];
     }
+    for (let left = set; left !== 0; left &= left - 1) touching[lowestBit(left)] = set;
   }
-  for (const huddle of huddles) huddle.sort((a, b) => a - b);
+  const huddles: number[][] = [];
+  while (hiders !== 0) {
+    const set = touching[lowestBit(hiders)];
+    const huddle: number[] = [];
+    for (let left = set; left !== 0; left &= left - 1) huddle.push(lowestBit(left));
+    huddles.push(huddle);
+    hiders &= ~set;
+  }
   return huddles;
 }
 

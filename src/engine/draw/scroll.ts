@@ -45,12 +45,31 @@ export function pasteScrolled(
     const line = wrap(row - area.y + shiftY, height) * width;
     const nextLine = wrap(row - area.y + shiftY + nextY, height) * width;
     const end = row * target.width + right;
-    for (let at = end - right + left, x = firstX; at < end; at++, x = x + 1 === width ? 0 : x + 1) {
-      const near = pixels[line + x];
-      const far = pixels[nextLine + (x + nextX === width ? 0 : x + nextX)];
-      if (near !== far) blocks[at] = blendOver(blocks[at], near, far, fraction);
-      else if (near !== TRANSPARENT) blocks[at] = near;
+    // In runs, within which neither of the two source pixels wraps round.
+    for (let at = end - right + left, x = firstX; at < end; ) {
+      const farX = x + nextX === width ? 0 : x + nextX;
+      const length = Math.min(end - at, width - Math.max(x, farX));
+      blendRun(blocks, at, length, pixels, line + x, nextLine + farX, fraction);
+      at += length;
+      x = x + length === width ? 0 : x + length;
     }
+  }
+}
+
+function blendRun(
+  blocks: Uint16Array,
+  at: number,
+  length: number,
+  pixels: Uint16Array,
+  nearAt: number,
+  farAt: number,
+  fraction: number,
+): void {
+  for (let n = 0; n < length; n++) {
+    const near = pixels[nearAt + n];
+    const far = pixels[farAt + n];
+    if (near !== far) blocks[at + n] = blendOver(blocks[at + n], near, far, fraction);
+    else if (near !== TRANSPARENT) blocks[at + n] = near;
   }
 }
 
