@@ -148,7 +148,7 @@ describe('from PNG, to trace, to the screen', () => {
   async function expectOnScreen(image, options, color) {
     const at = folderWith({ 'a.png': await png(image) });
     expect(sprite(at, 'a.png', '-o', 'a.trace', ...options).stderr).toBe('');
-    const args = ['replay', 'a.trace', '--emulator', '--headless', '--screenshot', 'screen.png'];
+    const args = ['replay', 'a.trace', '--emulator', '--headless', '--check', '--screenshot', 'screen.png'];
     expect(runCommand(COLENDA_RUN, args, { cwd: at(), env: { COLENDA_DATA_DIR: at() } }).status).toBe(0);
     expectPicture(at('screen.png'), 640, 480, (x, y) => shown(color(x, y) === 510 ? 0 : color(x, y)));
   }

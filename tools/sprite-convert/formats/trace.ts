@@ -17,15 +17,16 @@ const PER_ROW = Math.floor(SCREEN_WIDTH / PITCH) - 1;
 
 const CLEAR_ROW = new Uint16Array(SPRITE_SIZE).fill(TRANSPARENT);
 
-/** Instructions for `colenda-run replay`. Several backgrounds come one after another. */
+/**
+ * Instructions for `colenda-run replay`. Several backgrounds come one after another. It has no `frame` lines, which
+ * would claim that all of it fits in one.
+ */
 export function toTrace(items: readonly NamedArt[], kind: Kind): string {
   const frames = framesOf(items);
   const body =
     kind === 'sprite'
       ? showSprites(frames)
-      : frames
-          .map(({ name, pixels }) => `${store(`Blocks: ${name}`, Opcode.block, 0, pixels)}frame\n`)
-          .join('');
+      : frames.map(({ name, pixels }) => store(`Blocks: ${name}`, Opcode.block, 0, pixels)).join('');
   return `# ${BANNER}\n${body}`;
 }
 
@@ -50,5 +51,5 @@ function showSprites(frames: readonly NamedFrame[]): string {
     const comment = `Register ${index + 1}: ${name} at ${x}, ${y}`;
     return store(comment, Opcode.register, index + 1, [encodeSprite({ x, y, slot })]);
   });
-  return `${loads.join('')}${shows.join('')}frame\n`;
+  return `${loads.join('')}${shows.join('')}`;
 }
