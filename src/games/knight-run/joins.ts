@@ -88,9 +88,10 @@ export function join(section: Section): Joined {
   );
   const [first, last] = [hasGround.indexOf(true), hasGround.lastIndexOf(true)];
   let furthest = first - 2;
+  const seen = new Set<number>();
   for (const row of rows.filter((row) => canStand(terrain, first - 1, row))) {
     const entry = { column: first, row };
-    const exit = furthestFoothold(terrain, { column: first - 1, row }, last);
+    const exit = furthestFoothold(terrain, { column: first - 1, row }, last, seen);
     if (exit.column >= last) return { section: withStairs(section, entry, exit, last + 1) };
     furthest = Math.max(furthest, exit.column);
   }

@@ -61,10 +61,20 @@ export function canStand(terrain: Terrain, column: number, row: number): boolean
 
 /** Along a floor, leaps are tried only this many blocks apart, and from its ends. */
 const LEAP_SPACING = 4;
+/** No leap covers more blocks than this. */
+const LEAP_RANGE = Math.ceil((MAX_STEPS * TOP_SPEED) / BLOCK_SIZE) + 1;
 
-/** The furthest foothold that the knight can reach by his own moves. The search ends once he is at `goal`. */
-export function furthestFoothold(terrain: Strip, start: Foothold, goal: number): Foothold {
-  const seen = new Set<number>();
+/**
+ * The furthest foothold that the knight can reach by his own moves. The search ends once he is at `goal`. It passes
+ * over the footholds that an earlier search has `seen`.
+ */
+export function furthestFoothold(
+  terrain: Strip,
+  start: Foothold,
+  goal: number,
+  seen = new Set<number>(),
+): Foothold {
+  const exhausted = new Set<number>();
   // Walking is cheap to try, so leaps wait until it has run out.
   const toWalk: Foothold[] = [];
   const toLeap: Foothold[] = [];
@@ -75,7 +85,16 @@ export function furthestFoothold(terrain: Strip, start: Foothold, goal: number):
     if (column > best.column) best = { column, row };
     return true;
   };
+  const hasNewFoothold = (column: number): boolean => {
+    if (exhausted.has(column)) return false;
+    for (let row = 0; row < ROWS; row++)
+      if (canStand(terrain, column, row) && !seen.has(column * ROWS + row)) return true;
+    exhausted.add(column);
+    return false;
+  };
   const leapFrom = ({ column, row }: Foothold): void => {
+    let near = column + LEAP_RANGE;
+    while (!hasNewFoothold(near)) if (--near < column - LEAP_RANGE) return;
     for (const direction of [-1, 1]) {
       const hasRunUp = canStand(terrain, column - LEAP_SPACING * direction, row);
       for (const leap of LEAPS) {
