@@ -421,7 +421,7 @@ describe('a power-up', () => {
 describe('on the shipped stages', () => {
   const stages = catalogueOf([]).map(stageOf);
 
-  it('nothing ever overlaps a wall, a tank or a missile, whatever the players do', () => {
+  it('nothing ever overlaps, and no tank has two missiles in flight, whatever the players do', () => {
     const play = (stage, seed) => {
       const random = new Random(seed);
       const battle = new Battle(stage, new Team(2), random);
@@ -435,6 +435,7 @@ describe('on the shipped stages', () => {
         const bodies = [...tanks, ...missiles];
         if (tanks.some((tank) => someCell(field, tank, field.stopsTank))) return false;
         if (powerUp && tanks.some((tank) => overlaps(tank, powerUp))) return false;
+        if (new Set(missiles.map(({ owner }) => owner)).size < missiles.length) return false;
         if (bodies.some((a) => bodies.some((b) => a !== b && overlaps(a, b)))) return false;
       }
       return true;
