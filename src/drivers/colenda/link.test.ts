@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { gpuRig } from '../../../test/support/gpu-rig.js';
 import { Random } from '../../engine/random.js';
-import { Gpu, measureGpu } from './index.js';
+import { Gpu, measureGpu, PROFILES } from './index.js';
+import { TimedPort } from './timed-port.js';
 
 // All of this runs on virtual time, so the figures are exact and do not depend on the machine.
 
@@ -188,6 +189,23 @@ it('does not hang on a stub in which only sleeping takes time', async () => {
   );
   await gpu.flush();
   expect([gpu.pending, gpu.frame]).toEqual([0, 1]);
+});
+
+it('never stops polling on a clock that is free to read and, at the size of Date.now(), rounds', () => {
+  const start = 1.7e12;
+  for (let accessMs = 0.0003; accessMs < 0.0005; accessMs += 0.00001) {
+    let [time, readings] = [0, 0];
+    const read32 = () => {
+      time += accessMs;
+      return 1;
+    };
+    const now = () => {
+      if (++readings > 10_000) throw new Error('only the clock is being read');
+      return start + time;
+    };
+    const port = new TimedPort({ read32, write32() {} }, PROFILES.lab, { now, async sleepUntil() {} });
+    expect(port.waitForRoom(1, port.time + 0.5)).toBe(false);
+  }
 });
 
 describe('measureGpu', () => {

@@ -114,7 +114,8 @@ export class TimedPort extends GpuPort {
     while (this.fullAt < giveUpAt) {
       const before = this.time;
       const isNear = testsDrain && Math.abs(expectedAt - before) < fallSpanMs;
-      const limit = isNear ? Math.ceil((expectedAt + fallSpanMs - before) / this.accessMs) : polls;
+      const pollsPastEdge = isNear ? Math.ceil((expectedAt + fallSpanMs - before) / this.accessMs) : 0;
+      const limit = Math.max(polls, pollsPastEdge);
       const reads = this.pollWhileFull(limit);
       if (reads < limit) {
         const tested = testsDrain && reads > 0;
