@@ -13,6 +13,8 @@ const USUAL_COLUMNS = 100;
 const ROWS = 100;
 const LAYERS = 3;
 const RUNS = 7;
+/** For ten times the tiles. Linear work gives 10, give or take the noise, and quadratic work 100. */
+const MAX_GROWTH = 12;
 
 function tmx(columns: number, layers: Uint32Array[], data: (gids: Uint32Array) => string): string {
   const size = `width="${columns}" height="${ROWS}"`;
@@ -80,7 +82,7 @@ export async function mapRows(): Promise<Row[]> {
         measure: `Importing a map of 1,000 x 100 x 3 tiles, ${format}`,
         value: large,
         unit: 'ms',
-        target: { atMost: 10 * usual },
+        target: { atMost: MAX_GROWTH * usual },
         baseline: { name: 'a tenth of the size', value: usual },
       });
     }
