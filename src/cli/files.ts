@@ -7,7 +7,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, extname, resolve } from 'node:path';
 import { ColendaError, codeOf, messageOf } from '../drivers/errors.js';
 
 const CAUSES: Readonly<Record<string, string>> = {
@@ -54,6 +54,15 @@ export function checkOutputs(outputs: readonly (string | undefined)[], input?: s
     seen.add(resolve(path));
     checkWritable(path);
   }
+}
+
+const OTHER_KINDS = /^\.([cm]?[jt]s|[chs]|t[ms][xj]|png|gif|mp4|webm|jpe?g)$/i;
+
+/** A slip of the hand must not replace a game's code or art, and a GIF must not pass for a video. */
+export function checkExtension(option: string, path: string | undefined, extension: string): void {
+  const given = extname(path ?? '');
+  if (given.toLowerCase() !== extension && OTHER_KINDS.test(given))
+    throw new ColendaError(`${option} does not write ${given} files: end the name ${path} in ${extension}.`);
 }
 
 function checkWritable(path: string): void {

@@ -95,6 +95,8 @@ describe('colenda-run <game>', () => {
     [['pacman', '--watch'], /pacman is built in/],
     [['pacman', '--screenshot', 'nowhere/a.png'], /Cannot write nowhere\/a.png/],
     [['pacman', '--trace', '.'], /Cannot write \.: it is a folder/],
+    [['pacman', '--record', 'ship.png'], /--record does not write .png files/],
+    [['pacman', '--trace', 'game.ts'], /--trace does not write .ts files/],
     [['pacman', '--input', 'run.jsonl'], /Cannot read run.jsonl/],
     [['.'], /has no game.ts/],
   ])('refuses %j in one line', (args, message) => {

@@ -6,7 +6,7 @@ import { messageOf } from '../../drivers/errors.js';
 import type { Emulator } from '../../emulator/emulator.js';
 import type { Viewer } from '../../emulator/viewer/viewer.js';
 import { VirtualClock } from '../../emulator/virtual-clock.js';
-import { checkOutputs, fileError, LogFile } from '../files.js';
+import { checkExtension, checkOutputs, fileError, LogFile } from '../files.js';
 import { notify } from '../notify.js';
 import type { SessionOptions } from '../options.js';
 import { type Defer, withCleanUp } from './clean-up.js';
@@ -34,6 +34,10 @@ export interface Session {
 /** Opens the board or the emulator, runs a command on it, saves what was asked for, and closes everything whatever happens. */
 export function runSession(options: SessionOptions, run: (session: Session) => Promise<void>): Promise<void> {
   checkOutputs([options.screenshot, options.record, options.trace, options.saveInput], options.input);
+  checkExtension('--screenshot', options.screenshot, '.png');
+  checkExtension('--record', options.record, '.gif');
+  checkExtension('--trace', options.trace, '.trace');
+  checkExtension('--save-input', options.saveInput, '.jsonl');
   return withCleanUp(async (defer) => {
     let viewer: Viewer | undefined;
     const interruption = new Interruption(() => viewer?.resume());
