@@ -31,22 +31,21 @@ await Promise.all([
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',
   }),
-  // Each game and command is one file, because loading dozens takes longer than a short job does.
+  // For a quick start, each command and game is one compact file of CommonJS. There a package is loaded only by the
+  // code that needs it, while imports would all be hoisted. Names are kept, for stack traces and profiles.
   build({
     ...forNode,
     entryPoints: {
+      'colenda-run': 'src/cli/main.ts',
       'colenda-sprite': 'tools/sprite-convert/cli.ts',
       ...Object.fromEntries(games.map((name) => [`games/${name}`, `src/games/${name}/game.ts`])),
     },
-    plugins: [artPlugin()],
-  }),
-  // In CommonJS a package is loaded only by the command that needs it. As imports, all would be hoisted.
-  build({
-    ...forNode,
-    entryPoints: { 'colenda-run': 'src/cli/main.ts' },
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
     define: IMPORT_META_IN_COMMONJS,
+    minifyWhitespace: true,
+    minifySyntax: true,
+    plugins: [artPlugin()],
   }),
   buildViewer('dist/viewer'),
 ]);

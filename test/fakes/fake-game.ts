@@ -1,15 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { type Board, openBoard } from '../../src/board/board.js';
-import {
-  GamepadButton,
-  type GamepadButtonName,
-  Key,
-  type KeyName,
-  MouseButton,
-} from '../../src/drivers/evdev/codes.js';
+import { GamepadButton, type GamepadButtonName, type KeyName } from '../../src/drivers/evdev/codes.js';
 import type { GamepadState } from '../../src/drivers/evdev/state.js';
 import type { Tone } from '../../src/drivers/speaker.js';
 import type { Controls } from '../../src/engine/controls/controls.js';
+import { USB_CODES } from '../../src/engine/controls/sources.js';
 import { FrameStats, type Stats } from '../../src/engine/frame-stats.js';
 import type { Game } from '../../src/engine/game.js';
 import { checkMaps, parseRecording, playBack } from '../../src/engine/recording.js';
@@ -35,13 +30,6 @@ export interface FakeGameOptions {
   /** For one that is already set up with faults. */
   readonly board?: FakeBoard;
 }
-
-const USB_CODES: Readonly<Record<string, number>> = {
-  ...Key,
-  MouseLeft: MouseButton.left,
-  MouseRight: MouseButton.right,
-  MouseMiddle: MouseButton.middle,
-};
 
 /** Long enough for the keys' debouncing. */
 const TAP_FRAMES = 3;
@@ -175,9 +163,10 @@ export class FakeGame {
   }
 
   private set(button: FakeButton, down: boolean): void {
+    const usbCode = USB_CODES.get(button);
     const [device, name] = button.split('.') as [FakeGamepad, GamepadButtonName];
     if (/^KEY[0-3]$/.test(button)) this.board.keys.set(Number(button[3]), down);
-    else if (Object.hasOwn(USB_CODES, button)) this.board.usb.key(USB_CODES[button], down);
+    else if (usbCode !== undefined) this.board.usb.key(usbCode, down);
     else if (Object.hasOwn(GamepadButton, name)) this.setGamepadButton(device, GamepadButton[name], down);
     else throw new RangeError(`"${button}" is not a button such as KEY0, KeyW, MouseLeft or gamepad1.south`);
   }

@@ -3,7 +3,7 @@ import { COMMAND, runJob } from './command/run.js';
 import { watchJob } from './command/watch.js';
 import { runReportingErrors } from './command-errors.js';
 
-await runReportingErrors(COMMAND, async () => {
+void runReportingErrors(COMMAND, async () => {
   const job = parseCommandLine();
   if (job.watch) await watchJob(job);
   else if (!(await runJob(job))) process.exitCode = 1;

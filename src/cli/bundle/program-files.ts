@@ -19,7 +19,7 @@ export async function programFiles(games: readonly string[]): Promise<Files> {
     'colenda-run.cjs',
     'engine.js',
     'drivers.js',
-    ...games.map((game) => `games/${game}.js`),
+    ...games.map((game) => `games/${game}.cjs`),
   ]) {
     const linked = await linkModule(module);
     files.set(`dist/${module}`, linked.code);

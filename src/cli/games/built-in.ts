@@ -1,17 +1,20 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, parse } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { packagePath } from '../../drivers/package-path.js';
 import type { Game } from '../../engine/game.js';
 
-/** One module for each game, with its art already converted. */
+/** One module for each game, with its art already converted: `.cjs` for ours, and `.js` for a user's in a bundle. */
 const FOLDER = packagePath('dist/games');
 
 export function builtInNames(): string[] {
-  const files = readdirSync(FOLDER).filter((file) => file.endsWith('.js'));
-  return files.map((file) => file.slice(0, -'.js'.length)).sort();
+  const files = readdirSync(FOLDER).filter((file) => /\.c?js$/.test(file));
+  return files.map((file) => parse(file).name).sort();
 }
 
 export async function loadBuiltIn(name: string): Promise<Game> {
-  return (await import(pathToFileURL(join(FOLDER, `${name}.js`)).href)).default;
+  const path = join(FOLDER, name);
+  if (existsSync(`${path}.cjs`)) return createRequire(import.meta.url)(`${path}.cjs`).default;
+  return (await import(pathToFileURL(`${path}.js`).href)).default;
 }

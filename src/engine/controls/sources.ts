@@ -32,6 +32,16 @@ export const KEY_CLUSTERS = {
 
 export type StickSource = AnalogueSource | keyof typeof KEY_CLUSTERS | DirectionButtons;
 
+/** The evdev code of each keyboard key and mouse button, by its name as a source. */
+export const USB_CODES: ReadonlyMap<string, number> = new Map(
+  Object.entries({
+    ...Key,
+    MouseLeft: MouseButton.left,
+    MouseRight: MouseButton.right,
+    MouseMiddle: MouseButton.middle,
+  }),
+);
+
 export interface Lean {
   x: number;
   y: number;
@@ -69,7 +79,6 @@ export class Sources {
     gamepad1: level(),
     gamepad2: level(),
   };
-  private readonly buttons = this.listButtons();
 
   update(state: InputState): void {
     this.state = state;
@@ -91,7 +100,7 @@ export class Sources {
   }
 
   button(source: ButtonSource): () => boolean {
-    const isDown = this.buttons.get(source);
+    const isDown = this.findButton(String(source));
     if (!isDown)
       throw new RangeError(`"${source}" is not a button such as KEY0, KeyW, MouseLeft or gamepad.south`);
     return isDown;
@@ -109,27 +118,24 @@ export class Sources {
     mouse.direction = directionOf(speed.x, speed.y, MOUSE.direction, mouse.direction);
   }
 
-  private listButtons(): Map<string, () => boolean> {
-    const buttons = new Map<string, () => boolean>();
-    const { left: MouseLeft, right: MouseRight, middle: MouseMiddle } = MouseButton;
-    for (const [name, code] of Object.entries({ ...Key, MouseLeft, MouseRight, MouseMiddle })) {
-      buttons.set(name, () => this.state.keys.includes(code));
-    }
-    for (const n of [0, 1, 2, 3]) buttons.set(`KEY${n}`, () => (this.state.buttons & (1 << n)) !== 0);
-    for (const n of [0, 1, 2, 3, 4]) buttons.set(`pad.${n}`, () => (this.state.padButtons & (1 << n)) !== 0);
-    buttons.set('WheelUp', () => this.state.mouse.wheel > 0);
-    buttons.set('WheelDown', () => this.state.mouse.wheel < 0);
-    for (const [name, code] of Object.entries(GamepadButton)) {
-      const isDown = (pad: number): boolean => this.state.gamepads[pad]?.buttons.includes(code) ?? false;
-      buttons.set(`gamepad.${name}`, () => isDown(0) || isDown(1));
-      buttons.set(`gamepad1.${name}`, () => isDown(0));
-      buttons.set(`gamepad2.${name}`, () => isDown(1));
-    }
-    for (const [name, lean] of Object.entries(this.leans)) {
-      for (const direction of DIRECTIONS)
-        buttons.set(`${name}.${direction}`, () => lean.direction === direction);
-    }
-    return buttons;
+  private findButton(source: string): (() => boolean) | undefined {
+    const usbCode = USB_CODES.get(source);
+    if (usbCode !== undefined) return () => this.state.keys.includes(usbCode);
+    const bit = 1 << Number(source.at(-1));
+    if (/^KEY[0-3]$/.test(source)) return () => (this.state.buttons & bit) !== 0;
+    if (/^pad\.[0-4]$/.test(source)) return () => (this.state.padButtons & bit) !== 0;
+    if (source === 'WheelUp') return () => this.state.mouse.wheel > 0;
+    if (source === 'WheelDown') return () => this.state.mouse.wheel < 0;
+
+    const [, device = '', part] = /^(\w+)\.(\w+)$/.exec(source) ?? [];
+    if (!Object.hasOwn(this.leans, device)) return undefined;
+    const lean = this.leans[device as AnalogueSource];
+    if (DIRECTIONS.includes(part as Direction)) return () => lean.direction === part;
+    if (!device.startsWith('gamepad') || !Object.hasOwn(GamepadButton, part)) return undefined;
+    const code = GamepadButton[part as GamepadButtonName];
+    const isDown = (pad: number): boolean => this.state.gamepads[pad]?.buttons.includes(code) ?? false;
+    if (device === 'gamepad') return () => isDown(0) || isDown(1);
+    return () => isDown(device === 'gamepad1' ? 0 : 1);
   }
 }
 
