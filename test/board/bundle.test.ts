@@ -184,7 +184,7 @@ describe.skipIf(!CAN_BUNDLE)('a bundle, moved, on a Cortex-A9', () => {
     const output = join(scratchFolder(), 'out');
     const games = () =>
       readdirSync(join(output, 'dist/games'))
-        .map((file) => file.replace('.js', ''))
+        .map((file) => file.replace(/\.c?js$/, ''))
         .sort();
     const withNoTools = { PATH: scratchFolder() };
     expect(onHost(['bundle', '-o', output], withNoTools)).toMatchObject({ status: 0, stderr: '' });
