@@ -8,16 +8,11 @@ import { builtInNames } from '../src/cli/games/built-in.js';
 import { FRAME_MS } from '../src/drivers/colenda/geometry.js';
 import { packagePath } from '../src/drivers/package-path.js';
 import { percentile, type Row } from './row.js';
+import { usageOf } from './usage.js';
 
 const COLENDA_RUN = packagePath('bin/colenda-run');
 const MINUTE_FRAMES = 3600;
 const HOUR_FRAMES = Math.ceil(3_600_000 / FRAME_MS);
-
-/** Loaded into the game's process. It prints the peak, and a sample from every 20 ms, in MB. */
-const SAMPLER = `data:text/javascript,
-  const samples = [];
-  setInterval(() => samples.push(process.memoryUsage.rss() / 1e6), 20).unref();
-  process.on('exit', () => console.log(JSON.stringify({ peak: process.resourceUsage().maxRSS * 1024 / 1e6, samples })));`;
 
 /** `colenda-run` as users call it, each time in a new process. */
 export async function commandRows(): Promise<Row[]> {
@@ -26,17 +21,13 @@ export async function commandRows(): Promise<Row[]> {
 
 export function memoryRows(): Row[] {
   return builtInNames().flatMap((name) => {
-    const args = [
-      '--import',
-      SAMPLER,
-      COLENDA_RUN,
+    const { peakMb: peak, samplesMb: samples } = usageOf([
       name,
       '--headless',
       '--demo',
       '--frames',
       `${HOUR_FRAMES}`,
-    ];
-    const { peak, samples }: { peak: number; samples: number[] } = JSON.parse(node(args));
+    ]);
     const quarter = (n: number): number =>
       percentile(samples.slice(((n - 1) * samples.length) / 4, (n * samples.length) / 4), 0.5);
     return [

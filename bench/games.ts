@@ -2,6 +2,7 @@ import { openBoard } from '../src/board/board.js';
 import { emulatedHardware } from '../src/board/emulated.js';
 import type { Hardware } from '../src/board/hardware.js';
 import { builtInNames, loadBuiltIn } from '../src/cli/games/built-in.js';
+import { keepHeapSmall } from '../src/cli/session/heap.js';
 import { FRAME_MS } from '../src/drivers/colenda/geometry.js';
 import { Emulator } from '../src/emulator/emulator.js';
 import type { Game } from '../src/engine/game.js';
@@ -11,10 +12,11 @@ import { FakeGame } from '../test/fakes/fake-game.js';
 import { percentile, type Row } from './row.js';
 import { Tape } from './tape.js';
 
-/** Five minutes. */
-const FRAMES = 17_891;
+/** Twenty minutes. */
+const FRAMES = 71_565;
 
 export async function gameRows(): Promise<Row[]> {
+  await keepHeapSmall();
   const rows = [await firstScreenRow()];
   for (const name of builtInNames()) {
     const times = await frameTimes(await loadBuiltIn(name));

@@ -1,32 +1,19 @@
-import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { FRAME_MS } from '../src/drivers/colenda/geometry.js';
-import { packagePath } from '../src/drivers/package-path.js';
 import type { Row } from './row.js';
+import { usageOf } from './usage.js';
 
 /** Half a minute. */
 const USUAL_FRAMES = 1800;
-const PRINT_USAGE =
-  'data:text/javascript,process.on("exit",()=>console.log(JSON.stringify(process.resourceUsage())))';
 
 /** The whole command, start-up and game included. */
 function record(folder: string, frames: number): { seconds: number; residentMb: number; fileKb: number } {
   const path = join(folder, 'run.gif');
   const args = ['pacman', '--headless', '--demo', '--seed', '1', '--frames', `${frames}`, '--record', path];
-  const { status, stdout, stderr } = spawnSync(
-    process.execPath,
-    ['--import', PRINT_USAGE, packagePath('bin/colenda-run'), ...args],
-    { env: { ...process.env, COLENDA_DATA_DIR: folder }, encoding: 'utf8' },
-  );
-  if (status !== 0) throw new Error(stderr);
-  const { userCPUTime, systemCPUTime, maxRSS }: NodeJS.ResourceUsage = JSON.parse(stdout);
-  return {
-    seconds: (userCPUTime + systemCPUTime) / 1e6,
-    residentMb: maxRSS / 1024,
-    fileKb: statSync(path).size / 1024,
-  };
+  const { cpuSeconds, peakMb } = usageOf(args);
+  return { seconds: cpuSeconds, residentMb: peakMb, fileKb: statSync(path).size / 1024 };
 }
 
 export function gifRows(): Row[] {

@@ -10,6 +10,7 @@ import { checkExtension, checkOutputs, fileError, LogFile } from '../files.js';
 import { notify } from '../notify.js';
 import type { SessionOptions } from '../options.js';
 import { type Defer, withCleanUp } from './clean-up.js';
+import { keepHeapSmall } from './heap.js';
 import { Interruption } from './interruption.js';
 import { Meter } from './meter.js';
 import { openEmulator, openTarget } from './target.js';
@@ -94,7 +95,8 @@ export function runSession(options: SessionOptions, run: (session: Session) => P
         },
         async loop(frame, strayError) {
           while (frames < limit && !interruption.signal && (await frame())) {
-            frames++;
+            // Not sooner, so that it adds nothing to start-up.
+            if (++frames === 10) await keepHeapSmall();
             film?.();
             viewer?.showFrame({ instructions: meter.stats.latest });
             if (viewer && emulator) await pacer.sleepUntil(emulator.clock.time);

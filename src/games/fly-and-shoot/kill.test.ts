@@ -12,10 +12,10 @@ const DOOMED_PLAYER = `
   import fs from 'node:fs';
   import { syncBuiltinESMExports } from 'node:module';
   import { FakeGame, FolderShelf } from './dist/fakes.js';
-  import game from './dist/games/fly-and-shoot.js';
+  import built from './dist/games/fly-and-shoot.cjs';
 
   const [folder, fatal] = process.argv.slice(1);
-  const run = await FakeGame.start(game, { shelf: new FolderShelf('fly', folder) });
+  const run = await FakeGame.start(built.default, { shelf: new FolderShelf('fly', folder) });
   let operations = 0;
   for (const name of ['writeSync', 'writeFileSync', 'fsyncSync', 'renameSync']) {
     const real = fs[name];

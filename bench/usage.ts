@@ -1,0 +1,26 @@
+import { execFileSync } from 'node:child_process';
+import { packagePath } from '../src/drivers/package-path.js';
+
+export interface Usage {
+  readonly cpuSeconds: number;
+  readonly peakMb: number;
+  /** Resident memory, every 20 ms. */
+  readonly samplesMb: readonly number[];
+}
+
+/** The peak comes from /proc, because the one in `resourceUsage` is inherited from the parent process. */
+const REPORTER = `data:text/javascript,
+  import { readFileSync } from 'node:fs';
+  const samplesMb = [];
+  setInterval(() => samplesMb.push(process.memoryUsage.rss() / 1e6), 20).unref();
+  process.on('exit', () => {
+    const { user, system } = process.cpuUsage();
+    const peakMb = /VmHWM:\\D*(\\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1] * 1024 / 1e6;
+    console.log(JSON.stringify({ cpuSeconds: (user + system) / 1e6, peakMb, samplesMb }));
+  });`;
+
+/** What a whole `colenda-run` uses, from start to exit. */
+export function usageOf(args: readonly string[]): Usage {
+  const command = ['--import', REPORTER, packagePath('bin/colenda-run'), ...args];
+  return JSON.parse(execFileSync(process.execPath, command, { encoding: 'utf8' }));
+}
