@@ -4,7 +4,12 @@ import { viteArtPlugin } from './tools/sprite-convert/plugins.js';
 export default defineConfig({
   plugins: [viteArtPlugin()],
   resolve: { alias: aliases() },
-  test: { include: ['{src,tools,test,bench}/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 },
+  test: {
+    include: ['{src,tools,test,bench}/**/*.test.ts'],
+    maxWorkers: '100%',
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
 });
 
 function aliases() {

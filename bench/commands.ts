@@ -16,7 +16,7 @@ const HOUR_FRAMES = Math.ceil(3_600_000 / FRAME_MS);
 
 /** `colenda-run` as users call it, each time in a new process. */
 export async function commandRows(): Promise<Row[]> {
-  return [startRow(), ...builtInNames().map(speedRow), ...(await watchRows())];
+  return [...startRows(), ...builtInNames().map(speedRow), ...(await watchRows())];
 }
 
 export function memoryRows(): Row[] {
@@ -41,36 +41,51 @@ export function memoryRows(): Row[] {
   });
 }
 
-function node(args: string[]): string {
-  return execFileSync(process.execPath, args, { encoding: 'utf8' });
+function node(args: string[], env = process.env): void {
+  execFileSync(process.execPath, args, { env });
 }
 
 /** The median wall time of each command. They take turns, so that all meet the same machine. */
-function wallMs(rounds: number, ...commands: string[][]): number[] {
+function wallMs(rounds: number, commands: string[][], env?: NodeJS.ProcessEnv): number[] {
   const times = commands.map((): number[] => []);
   for (let round = 0; round < rounds; round++) {
     commands.forEach((args, n) => {
       const start = performance.now();
-      node(args);
+      node(args, env);
       times[n].push(performance.now() - start);
     });
   }
   return times.map((samples) => percentile(samples, 0.5));
 }
 
-function startRow(): Row {
-  const [bare, ours] = wallMs(21, ['-e', ''], [COLENDA_RUN, 'pacman', '--headless', '--frames', '1']);
-  return {
-    measure: '`colenda-run pacman --headless --frames 1`',
-    value: ours,
-    unit: 'ms',
-    target: { atMost: 2.5 * bare },
-    baseline: { name: 'a bare node start', value: bare },
+/** Extra certificates make every start of Node slower, which flatters the ratio, so it is also taken without them. */
+function startRows(): Row[] {
+  const { NODE_EXTRA_CA_CERTS: certificates, ...plain } = process.env;
+  const row = (measure: string, env: NodeJS.ProcessEnv): Row => {
+    const [bare, value] = wallMs(
+      21,
+      [
+        ['-e', ''],
+        [COLENDA_RUN, 'pacman', '--headless', '--frames', '1'],
+      ],
+      env,
+    );
+    return {
+      measure,
+      value,
+      unit: 'ms',
+      target: { atMost: 2.5 * bare },
+      baseline: { name: 'a bare node start', value: bare },
+    };
   };
+  return [
+    row('`colenda-run pacman --headless --frames 1`', plain),
+    ...(certificates ? [row('The same with NODE_EXTRA_CA_CERTS set, as it is here', process.env)] : []),
+  ];
 }
 
 function speedRow(name: string): Row {
-  const [ms] = wallMs(3, [COLENDA_RUN, name, '--headless', '--demo', '--frames', `${MINUTE_FRAMES}`]);
+  const [ms] = wallMs(3, [[COLENDA_RUN, name, '--headless', '--demo', '--frames', `${MINUTE_FRAMES}`]]);
   return {
     measure: `A minute of ${name}, headless, with start-up`,
     value: (MINUTE_FRAMES * FRAME_MS) / ms,

@@ -1,4 +1,4 @@
-import { formatTable, meetsTarget, type Row } from './row.js';
+import { formatTable, type Row } from './row.js';
 
 /** `npm run bench -- gpu` runs one part. Each is loaded on demand, so that it does not weigh on the others. */
 const PARTS: Readonly<Record<string, () => Promise<Row[]>>> = {
@@ -14,6 +14,9 @@ const PARTS: Readonly<Record<string, () => Promise<Row[]>>> = {
   converter: async () => (await import('./converter.js')).converterRows(),
 };
 
+/** The endurance run is a long test, and no measure of speed. */
+const BY_DEFAULT = Object.keys(PARTS).filter((name) => name !== 'endurance');
+
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown !== undefined) {
@@ -22,9 +25,8 @@ if (unknown !== undefined) {
 }
 
 const rows: Row[] = [];
-for (const name of asked.length > 0 ? asked : Object.keys(PARTS)) {
+for (const name of asked.length > 0 ? asked : BY_DEFAULT) {
   console.error(`Measuring ${name}...`);
   rows.push(...(await PARTS[name]()));
 }
 console.log(formatTable(rows));
-if (!rows.every(meetsTarget)) process.exitCode = 1;

@@ -9,7 +9,7 @@ export interface Row {
   readonly baseline?: { readonly name: string; readonly value: number };
 }
 
-export function meetsTarget({ value, target }: Row): boolean {
+function meetsTarget({ value, target }: Row): boolean {
   if (!target) return true;
   return 'atLeast' in target ? value >= target.atLeast : value <= target.atMost;
 }

@@ -1,4 +1,5 @@
 import { Command, Option } from 'commander';
+import { version } from '../../package.json';
 import { addSessionOptions, addTargetOptions, wholeNumber } from './options.js';
 
 export const program = new Command('colenda-run')
@@ -8,9 +9,10 @@ export const program = new Command('colenda-run')
     outputError: (text, write) =>
       write(`colenda-run: ${text.replace(/^error: /, '').replace(/\s*\n(?=.)/g, ' ')}`),
   })
-  .addHelpText('after', '\nTry "colenda-run pacman". "colenda-run play --help" lists the options for games.');
+  .version(version)
+  .addHelpText('after', () => `\nTo play, try "colenda-run pacman".\n\n${play.helpInformation()}`);
 
-addSessionOptions(
+const play: Command = addSessionOptions(
   program
     .command('play', { isDefault: true })
     .description('play a game (the word "play" can be left out)')
