@@ -12,7 +12,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { SOCKET_PATH } from '../../src/emulator/viewer/protocol.js';
-import { COLENDA_RUN } from '../support/commands.js';
+import { COLENDA_RUN, runCommand } from '../support/commands.js';
 import { SOCAT } from '../support/pseudo-pad.js';
 import { quartusHeader } from '../support/quartus-header.js';
 import { start, startInTerminal, terminalSettings } from '../support/running.js';
@@ -124,6 +124,15 @@ describe.skipIf(!CAN_BUNDLE || !SSHD)('colenda-run deploy', () => {
     game.signal('SIGINT');
     expect((await game.ended).status).toBe(128 + 9);
     expect(await game.isGone()).toBe(true);
+  });
+
+  it('takes maps along', async () => {
+    const maps = join(shared, 'sections');
+    expect(runCommand(COLENDA_RUN, ['maps', 'knight-run', maps]).status).toBe(0);
+    const brief = ['--emulator', '--headless', '--frames', '1'];
+    const { status, output } = await deploy(['knight-run', '--maps', maps, ...brief]).ended;
+    expect(status, output).toBe(0);
+    expect(JSON.parse(readFileSync(remote('dist/games/knight-run.maps.json'), 'utf8'))).toHaveLength(9);
   });
 
   it("takes hps_0.h along, and ends with the board's message and status", async () => {
