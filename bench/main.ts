@@ -1,6 +1,8 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { formatTable, type Row } from './row.js';
 
-/** `npm run bench -- gpu` runs one part. Each is loaded on demand, so that it does not weigh on the others. */
+/** `npm run bench -- gpu` runs one part. */
 const PARTS: Readonly<Record<string, () => Promise<Row[]>>> = {
   gpu: async () => (await import('./gpu.js')).gpuRows(),
   board: async () => (await import('./board.js')).boardRows(),
@@ -24,9 +26,22 @@ if (unknown !== undefined) {
   process.exit(2);
 }
 
-const rows: Row[] = [];
-for (const name of asked.length > 0 ? asked : BY_DEFAULT) {
-  console.error(`Measuring ${name}...`);
-  rows.push(...(await PARTS[name]()));
+if (process.send) {
+  process.send(await PARTS[asked[0]](), () => process.exit());
+} else {
+  const rows: Row[] = [];
+  for (const name of asked.length > 0 ? asked : BY_DEFAULT) rows.push(...(await measure(name)));
+  console.log(formatTable(rows));
 }
-console.log(formatTable(rows));
+
+/** Each part has a process of its own, so that its heap and compiled code do not weigh on the others. */
+async function measure(name: string): Promise<Row[]> {
+  console.error(`Measuring ${name}...`);
+  const part = fork(import.meta.filename, [name]);
+  let rows: Row[] | undefined;
+  part.on('message', (message: Row[]) => {
+    rows = message;
+  });
+  await once(part, 'close');
+  return rows ?? process.exit(1);
+}

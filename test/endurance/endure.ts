@@ -24,7 +24,7 @@ export interface Endured {
 }
 
 /**
- * Plays a game for that much virtual time with random input and faults, starting it again whenever it quits.
+ * Plays a game for that much virtual time with random input and faults, starting it again now and then.
  * Throws on a crash, a hang, a wrong pixel or a lost score.
  */
 export async function endure(game: Game, seed: number, minutes: number): Promise<Endured> {
@@ -69,7 +69,8 @@ export async function endure(game: Game, seed: number, minutes: number): Promise
       assert.ok(isRight, `a pixel is wrong after frame ${result.frames}`);
       result.picturesChecked++;
       for (const cure of cures) cure();
-      if (runner.hasQuit) {
+      // Being stopped at any moment must lose no score either, and it gets a game out of its idle screens.
+      if (runner.hasQuit || random.chance(0.05)) {
         runner.close();
         runner = start();
       }
