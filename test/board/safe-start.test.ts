@@ -2,6 +2,7 @@ import { chmodSync, rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { COLENDA_RUN } from '../support/commands.js';
 import { quartusHeader } from '../support/quartus-header.js';
+import { findProgram } from '../support/requirements.js';
 import { start } from '../support/running.js';
 import { FakeSysroot } from '../support/sysroot.js';
 import { RUNNING, watchBridge, writeProbe } from './probe.js';
@@ -61,7 +62,7 @@ describe('a refused start, with no access to the bridge', () => {
     expect(await play(sysroot)).toMatchObject(refusal(pattern));
   });
 
-  it('no permission', async () => {
+  it.skipIf(UNPRIVILEGED.length > 0 && !findProgram('setpriv'))('no permission', async () => {
     const sysroot = new FakeSysroot();
     chmodSync(sysroot.file('dev/mem'), 0o444);
     expect(await play(sysroot, [], UNPRIVILEGED)).toMatchObject(refusal('No permission.*sudo'));
