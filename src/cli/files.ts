@@ -8,20 +8,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
-import { ColendaError, codeOf, messageOf } from '../drivers/errors.js';
-
-const CAUSES: Readonly<Record<string, string>> = {
-  ENOENT: 'there is no such file or folder',
-  ENOTDIR: 'there is no such folder',
-  EISDIR: 'it is a folder, so give the name of a file',
-  EEXIST: 'a file of that name is in the way',
-  EACCES: 'permission is denied',
-  EROFS: 'the disk is read-only',
-  ENOSPC: 'the disk is full',
-};
+import { ColendaError, fileCauseOf, messageOf } from '../drivers/errors.js';
 
 export function fileError(action: 'read' | 'write', path: string, error: unknown): ColendaError {
-  return new ColendaError(`Cannot ${action} ${path}: ${CAUSES[codeOf(error) ?? ''] ?? messageOf(error)}.`);
+  return new ColendaError(`Cannot ${action} ${path}: ${fileCauseOf(error) ?? messageOf(error)}.`);
 }
 
 /** Reads a file or a pipe. */
@@ -68,7 +58,7 @@ export function checkExtension(option: string, path: string | undefined, extensi
 function checkWritable(path: string): void {
   try {
     const existing = statSync(path, { throwIfNoEntry: false });
-    if (existing?.isDirectory()) throw new Error(CAUSES.EISDIR);
+    if (existing?.isDirectory()) throw Object.assign(new Error(), { code: 'EISDIR' });
     accessSync(existing ? path : dirname(path), constants.W_OK);
   } catch (error) {
     throw fileError('write', path, error);

@@ -12,6 +12,22 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error ? String(error.code) : undefined;
 }
 
+const FILE_CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: 'no such file or folder: check the path',
+  ENOTDIR: 'no such file or folder: check the path',
+  EISDIR: 'it is a folder: give the name of a file',
+  EEXIST: 'a file of that name is in the way: choose another name',
+  EACCES: 'permission denied: check who may use it and its folder',
+  EPERM: 'permission denied: check who may use it and its folder',
+  EROFS: 'the disk is read-only: choose another place',
+  ENOSPC: 'the disk is full: free some space',
+};
+
+/** The cause and remedy of a common failure of the file system, with no full stop. */
+export function fileCauseOf(error: unknown): string | undefined {
+  return FILE_CAUSES[codeOf(error) ?? ''];
+}
+
 /** Returns `value` when it is a whole number from `min` to `max`, and otherwise names the field and its range. */
 export function checkRange(field: string, value: number, min: number, max: number): number {
   if (!Number.isInteger(value) || value < min || value > max) {

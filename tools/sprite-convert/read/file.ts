@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { ColendaError, codeOf, messageOf } from '../../../src/drivers/errors.js';
+import { ColendaError, fileCauseOf, messageOf } from '../../../src/drivers/errors.js';
 import { MEGA } from '../limits.js';
 
 /** Puts the name of a file in front of whatever goes wrong with it. */
@@ -7,17 +7,9 @@ export async function naming<T>(path: string, work: () => Promise<T> | T): Promi
   try {
     return await work();
   } catch (error) {
-    throw new ColendaError(`${path}: ${causeOf(error)}`, { cause: error });
+    const cause = fileCauseOf(error);
+    throw new ColendaError(`${path}: ${cause ? `${cause}.` : messageOf(error)}`, { cause: error });
   }
-}
-
-function causeOf(error: unknown): string {
-  const code = codeOf(error);
-  if (code === 'ENOENT' || code === 'ENOTDIR') return 'no such file or folder: check the path.';
-  if (code === 'EACCES' || code === 'EPERM') return 'permission denied: check who may use it and its folder.';
-  if (code === 'EROFS') return 'the disk is read-only: choose another place.';
-  if (code === 'ENOSPC') return 'the disk is full: free some space.';
-  return messageOf(error);
 }
 
 export function readBytes(path: string, limit: number): Buffer {
