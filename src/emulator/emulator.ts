@@ -68,6 +68,7 @@ export class Emulator {
     this.monitor = new Monitor(clock, this.gpu);
     this.accelerometer = new Adxl345Model(clock, report);
     this.i2c = new I2cModel(clock, new I2cWires(this.accelerometer, systemManager), resetManager, report);
+    this.accelerometer.finishTransfers = () => this.i2c.catchUp();
     const bridge = new BridgeModel(this.profile, this, report);
 
     const devices = [

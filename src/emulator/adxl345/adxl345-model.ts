@@ -32,6 +32,8 @@ const G_PER_OFFSET_STEP = 1 / 64;
 export class Adxl345Model implements I2cTarget {
   readonly address = 0x53;
   readonly maxKhz = 400;
+  /** Makes the controller send the bytes that are due, which it otherwise does at its next access. */
+  finishTransfers: () => void = () => {};
 
   private readonly registers = new Uint8Array(FIFO_STATUS + 1);
   private detectors = new Detectors(this.registers);
@@ -60,12 +62,13 @@ export class Adxl345Model implements I2cTarget {
   }
 
   set acceleration(force: Vector) {
-    this.beforeChange();
+    this.beforeOutsideChange();
     this.force = force;
   }
 
   /** Sets `acceleration` as if that had happened straight after the chip was last read. */
   backdate(force: Vector): void {
+    this.finishTransfers();
     this.force = force;
     this.sensed = undefined;
   }
@@ -76,7 +79,7 @@ export class Adxl345Model implements I2cTarget {
   }
 
   set bias(error: Vector) {
-    this.beforeChange();
+    this.beforeOutsideChange();
     this.error = error;
   }
 
@@ -95,17 +98,17 @@ export class Adxl345Model implements I2cTarget {
     return this.registers[register];
   }
 
-  start(reading: boolean): boolean {
+  start(reading: boolean, time = this.clock.time): boolean {
     this.stop();
-    this.catchUp();
+    this.catchUp(time);
     this.expectsPointer = !reading;
     return this.powered;
   }
 
-  write(byte: number): boolean {
+  write(byte: number, time = this.clock.time): boolean {
     if (!this.powered) return false;
     if (this.expectsPointer) this.pointer = byte;
-    else this.store(this.pointer++, byte);
+    else this.store(this.pointer++, byte, time);
     this.expectsPointer = false;
     return true;
   }
@@ -159,14 +162,14 @@ export class Adxl345Model implements I2cTarget {
     return true;
   }
 
-  private store(register: number, value: number): void {
+  private store(register: number, value: number, time: number): void {
     if (this.isReserved(register)) return;
     const isData = register >= DATAX0 && register <= DATAZ1;
     if (isData || [DEVID, ACT_TAP_STATUS, INT_SOURCE, FIFO_STATUS].includes(register)) return;
-    this.beforeChange();
+    this.beforeChange(time);
     const wakes = register === POWER_CTL && value & ~this.registers[POWER_CTL] & Power.measure;
     this.registers[register] = value;
-    if (wakes || register === BW_RATE) this.nextSampleAt = this.clock.time + WAKE_UP_MS + this.periodMs;
+    if (wakes || register === BW_RATE) this.nextSampleAt = time + WAKE_UP_MS + this.periodMs;
     if (wakes || register === INT_ENABLE) this.detectors = new Detectors(this.registers);
     if (this.mode === Mode.bypass) this.unread.splice(1);
   }
@@ -186,13 +189,17 @@ export class Adxl345Model implements I2cTarget {
     return latched | (ready ? Source.dataReady : 0) | (watermark ? Source.watermark : 0);
   }
 
-  private beforeChange(): void {
-    this.catchUp();
+  private beforeOutsideChange(): void {
+    this.finishTransfers();
+    this.beforeChange(this.clock.time);
+  }
+
+  private beforeChange(time: number): void {
+    this.catchUp(time);
     this.sensed = undefined;
   }
 
-  private catchUp(): void {
-    const { time } = this.clock;
+  private catchUp(time: number): void {
     if (this.nextSampleAt > time || !(this.registers[POWER_CTL] & Power.measure)) return;
     const { periodMs, detectors } = this;
     if (!detectors.enabled) {

@@ -136,3 +136,30 @@ describe('I2C0', () => {
     expect([read(0x74), read(0x78)]).toEqual([0, 0]);
   });
 });
+
+describe('a byte reaches the chip when it is on the wire, and not when the controller is next accessed', () => {
+  const MEASURE = [0x2d, 0x208];
+  const READ_X = [0x32, 0x500, 0x300];
+
+  it('so the chip has a sample for a program that starts it, sleeps, and then reads once', () => {
+    const { emulator, push, send, wait, read } = start();
+    emulator.accelerometer.acceleration = { x: 0.25, y: 0, z: 1 };
+    push(...MEASURE);
+    wait(100);
+    send(...READ_X);
+    expect([read(0x10), read(0x10)]).toEqual([64, 0]);
+  });
+
+  it('so bytes that are collected late hold the sample from when they were read', () => {
+    const { emulator, push, send, wait, read } = start();
+    emulator.accelerometer.acceleration = { x: 0.25, y: 0, z: 1 };
+    send(...MEASURE);
+    read(0x70);
+    wait(100);
+    push(...READ_X);
+    wait(1);
+    emulator.accelerometer.acceleration = { x: 0.5, y: 0, z: 1 };
+    wait(100);
+    expect([read(0x10), read(0x10)]).toEqual([64, 0]);
+  });
+});

@@ -265,7 +265,7 @@ export class I2cModel implements Registers {
   private execute(command: number, addresses: boolean): void {
     const reading = command & Command.read;
     if (addresses && !this.sendAddress(reading)) this.abort(Abort.addressNack);
-    else if (!reading && !this.wires.write(command & 0xff)) this.abort(Abort.dataNack);
+    else if (!reading && !this.wires.write(command & 0xff, this.wireTime)) this.abort(Abort.dataNack);
     else {
       if (reading) this.receive(this.wires.read());
       if (command & Command.stop) this.stop();
@@ -277,7 +277,7 @@ export class I2cModel implements Registers {
     this.direction = direction;
     this.raise(Flag.start | Flag.activity);
     // With any of the upper bits set, this is not a 7-bit address, and no chip acknowledges it.
-    return this.wires.start(this.setting(TAR), direction !== 0, this.khz);
+    return this.wires.start(this.setting(TAR), direction !== 0, this.khz, this.wireTime);
   }
 
   private receive(byte: number): void {

@@ -1,9 +1,9 @@
-/** A chip on the I²C bus. `start` and `write` return whether it acknowledges. */
+/** A chip on the I²C bus. `start` and `write` return whether it acknowledges. `time` is when the byte was on the wire. */
 export interface I2cTarget {
   readonly address: number;
   readonly maxKhz: number;
-  start(reading: boolean): boolean;
-  write(byte: number): boolean;
+  start(reading: boolean, time: number): boolean;
+  write(byte: number, time: number): boolean;
   read(): number;
   stop(): void;
 }
@@ -36,18 +36,18 @@ export class I2cWires {
     private readonly pins: { readonly i2c0Routed: boolean },
   ) {}
 
-  start(address: number, reading: boolean, khz: number): boolean {
+  start(address: number, reading: boolean, khz: number, time: number): boolean {
     const { target } = this;
     if (this.onTransaction) this.transaction ??= { address, written: [], read: [], acknowledged: true };
     if (!this.pins.i2c0Routed) this.refusal = 'pins';
     else this.refusal = address !== target.address ? 'address' : khz > target.maxKhz ? 'speed' : undefined;
-    this.selected = !this.refusal && !this.refuses('address') && target.start(reading);
+    this.selected = !this.refusal && !this.refuses('address') && target.start(reading, time);
     return this.recordAck(this.selected);
   }
 
-  write(byte: number): boolean {
+  write(byte: number, time: number): boolean {
     this.transaction?.written.push(byte);
-    return this.recordAck(this.selected && !this.refuses('data') && this.target.write(byte));
+    return this.recordAck(this.selected && !this.refuses('data') && this.target.write(byte, time));
   }
 
   read(): number {
