@@ -47,8 +47,11 @@ async function frameTimes(game: Game): Promise<Float64Array> {
   const seed = Math.floor(Math.random() * 2 ** 32);
   const tape = new Tape();
   await playDemo(game, seed, tape.record(emulatedHardware(new Emulator())));
-  const times = await playDemo(game, seed, tape.play(emulatedHardware(new Emulator())));
-  if (!tape.isUsedUp) throw new Error(`${game.title} did not repeat itself with seed ${seed}`);
+  const failure = `${game.title} did not repeat itself with seed ${seed}`;
+  const times = await playDemo(game, seed, tape.play(emulatedHardware(new Emulator()))).catch((cause) => {
+    throw new Error(failure, { cause });
+  });
+  if (!tape.isUsedUp) throw new Error(failure);
   return times;
 }
 

@@ -29,7 +29,7 @@ interface TextLayout {
 }
 
 /** Games draw the same few strings on every frame. A full cache is emptied, so that memory does not grow. */
-function remember<T>(cache: Map<string, T>, key: string, value: T): T {
+function remember(cache: Map<string, TextLayout>, key: string, value: TextLayout): TextLayout {
   if (cache.size >= CACHE_SIZE) cache.clear();
   cache.set(key, value);
   return value;
@@ -125,12 +125,23 @@ export interface Label {
   readonly dy: number;
 }
 
-const labels = new Map<string, Label>();
+/** Sprite memory knows art by its identity, so a label that is dropped here has to be sent to the GPU again. */
+const labels = new Map<string, Label & { lastUse: number }>();
+let labelUses = 0;
+
+function dropOldestLabel(): void {
+  let [oldest, oldestUse] = ['', labelUses];
+  for (const [key, { lastUse }] of labels) if (lastUse < oldestUse) [oldest, oldestUse] = [key, lastUse];
+  labels.delete(oldest);
+}
 
 export function labelOf(text: string, color: Color, style: TextStyle): Label {
   const key = `${style.font} ${style.align} ${style.scale} ${color} ${text}`;
   const known = labels.get(key);
-  if (known) return known;
+  if (known) {
+    known.lastUse = ++labelUses;
+    return known;
+  }
   const { left, width, lines } = layoutOf(text, style);
   const scale = scaleOf(style);
   // Leave one more dot on each side, because an accent can be wider than a narrow letter.
@@ -144,5 +155,8 @@ export function labelOf(text: string, color: Color, style: TextStyle): Label {
     height: bitmap.height,
     frames: [bitmap.pixels],
   };
-  return remember(labels, key, { art, dx, dy });
+  if (labels.size >= CACHE_SIZE) dropOldestLabel();
+  const label = { art, dx, dy, lastUse: ++labelUses };
+  labels.set(key, label);
+  return label;
 }
