@@ -69,9 +69,9 @@ describe.skipIf(!SOCAT)('on a pseudo-terminal', () => {
     await buttonsBecome(0b01000);
   });
 
-  it('shows digits from the right and the panel, and clears them on closing', async () => {
+  it('shows a rounded number from the right and the panel, and clears them on closing', async () => {
     const { far, pad, receives } = await open();
-    pad.showDigits(42);
+    pad.showDigits(41.7);
     pad.showPanel('blue');
     for (const packet of ['1223000213', '1223010413', '122302ff13', '1224020013'])
       await receives(far, packet);

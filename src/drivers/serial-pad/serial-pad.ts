@@ -1,6 +1,7 @@
 import type { Clock } from '../../common/clock.js';
 import { ColendaError, codeOf, messageOf } from '../../common/errors.js';
 import { onlyOnce } from '../../common/only-once.js';
+import { withDecimals } from '../digits/segments.js';
 import { Outbox } from './outbox.js';
 import {
   BLANK_DIGIT,
@@ -77,9 +78,9 @@ export class SerialPad {
     return 0;
   }
 
-  /** Right-aligned. The pad has only numerals, so any other character is a blank. */
+  /** Right-aligned, and a number is rounded. The pad has only numerals, so any other character is a blank. */
   showDigits(text: string | number): void {
-    const digits = String(text);
+    const digits = typeof text === 'number' ? withDecimals(text, 0) : text;
     if (digits === this.digits) return;
     this.digits = digits;
     for (let place = 0; place < DIGIT_COUNT; place++) {

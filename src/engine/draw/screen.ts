@@ -42,6 +42,9 @@ export interface CircleOptions {
  * Positions are rounded, and may lie off the screen.
  */
 export interface Screen {
+  /** Milliseconds that the scene being drawn has run. Animations follow it. */
+  readonly time: number;
+
   /** The colour wherever nothing is drawn. It starts each frame as black. */
   background(color: Color): void;
 
@@ -112,7 +115,6 @@ function roundedRect({ x, y, width, height }: Rect): Rect {
 
 /** Collects a frame between `begin` and `commit`, and gives it to the GPU driver. */
 export class GpuScreen implements Screen {
-  /** Milliseconds that the scene being drawn has run, for animations. */
   time = 0;
   private backgroundColor = BLACK;
   private readonly blocks = blankBitmap(COLUMNS, ROWS);

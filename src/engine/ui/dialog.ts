@@ -1,6 +1,6 @@
 import { type Color, rgb } from '../../drivers/colenda/color.js';
 import { COLUMNS, ROWS } from '../../drivers/colenda/geometry.js';
-import type { GpuScreen, Screen } from '../draw/screen.js';
+import type { Screen } from '../draw/screen.js';
 import { textWidth } from '../draw/text.js';
 import { type Rect, wrap } from '../geometry.js';
 import { CENTER, MIDDLE_COLUMN, NARROW, NARROW_CENTER } from './lettering.js';
@@ -51,7 +51,7 @@ export function drawDialog(
     ...lines.flatMap(linesOf).map((text) => ({ text, color: textColor })),
   ];
   const pageCount = body.length > MAX_LINES ? Math.ceil(body.length / PAGE_LINES) : 1;
-  const index = wrap(Math.floor(page ?? (screen as GpuScreen).time / PAGE_MS), pageCount);
+  const index = wrap(Math.floor(page ?? screen.time / PAGE_MS), pageCount);
   const shown = pageCount > 1 ? body.slice(index * PAGE_LINES, (index + 1) * PAGE_LINES) : body;
   const footer = pageCount > 1 ? `${index + 1}/${pageCount}` : '';
 
