@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
 import { checkRange } from '../../src/common/errors.js';
 import { COLUMNS, ROWS, SPRITE_SIZE } from '../../src/drivers/colenda/geometry.js';
-import { type Art, DEFAULT_FRAME_MS } from '../../src/engine/art.js';
+import type { Art } from '../../src/engine/art.js';
 import { type Orientation, orient, quarterTurns } from '../../src/engine/pixels.js';
 import type { Animation, Rgb8, Size } from './image.js';
 import { dither, quantise } from './quantise.js';
@@ -9,6 +9,7 @@ import { readAnimation } from './read/animation.js';
 import { naming } from './read/file.js';
 import { fitFrames } from './shape/fit.js';
 import { cutSheet, type Sheet } from './shape/sheet.js';
+import { timingOf } from './timing.js';
 
 export interface ConvertOptions extends Orientation {
   /** 20 x 20 frames (the default), 80 x 60 blocks, or pixel for pixel at the file's own size. */
@@ -40,20 +41,15 @@ function checkOptions({ sheet, key, rotate = 0 }: ConvertOptions): void {
   for (const gap of ['margin', 'spacing'] as const) checkRange(`sheet.${gap}`, sheet[gap] ?? 0, 0, 2 ** 26);
 }
 
-function toArt(name: string, { frames: source, durations, tags }: Animation, options: ConvertOptions): Art {
+function toArt(name: string, animation: Animation, options: ConvertOptions): Art {
   const { as = 'sprite', sheet } = options;
-  const cells = sheet ? cutSheet(source, sheet) : source;
+  const cells = sheet ? cutSheet(animation.frames, sheet) : animation.frames;
   const fitting = options.fit ? 'fill' : sheet || as === 'background' ? 'single' : 'guess';
   const images = as === 'picture' ? cells : fitFrames(cells, boxOf(options), fitting);
   const pixels = images.map(options.dither ? dither : quantise);
   const { width, height } = images[0];
-  const timing = {
-    ...(durations && { durations: durations.map((duration) => duration || DEFAULT_FRAME_MS) }),
-    ...(tags && { tags }),
-  };
-  // Durations and tags refer to the source's frames, so they do not apply after those are cut into cells.
-  const keepsFrames = !sheet && images.length === source.length;
-  return orientArt({ name, width, height, frames: pixels, ...(keepsFrames && timing) }, options);
+  const timing = sheet ? {} : timingOf(animation, images.length);
+  return orientArt({ name, width, height, frames: pixels, ...timing }, options);
 }
 
 /** The size to fit the frames to, before they are rotated. */

@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
 import { ColendaError } from '../../src/common/errors.js';
 import { SCREEN_HEIGHT, SCREEN_WIDTH, SPRITE_SIZE } from '../../src/drivers/colenda/geometry.js';
-import { type Art, DEFAULT_FRAME_MS } from '../../src/engine/art.js';
+import type { Art } from '../../src/engine/art.js';
 import { centre, fitsIn, gather, type Image, type Size, sizeText } from './image.js';
 import { checkPixelCount } from './limits.js';
 import { quantise } from './quantise.js';
@@ -10,6 +10,7 @@ import { naming } from './read/file.js';
 import { fitFrames } from './shape/fit.js';
 import { sizeToFit } from './shape/reduce.js';
 import { cutStrip } from './shape/sheet.js';
+import { timingOf } from './timing.js';
 
 /** What a build wants to know about an import. */
 export interface ImportListener {
@@ -33,7 +34,8 @@ export function parseSize(text: string): Size {
 /** Art with frames of `size`. Without a size they are 20 x 20, and the listener is warned if that shrinks them. */
 export function importSprite(path: string, size: Size | undefined, listener: ImportListener): Promise<Art> {
   return naming(path, async () => {
-    const { frames: source, durations, tags } = await readAnimation(path, listener.onFile);
+    const animation = await readAnimation(path, listener.onFile);
+    const source = animation.frames;
     const images = size ? resized(source, size) : fitFrames(source, ONE_SPRITE, 'guess');
     if (!size && !fitsIn(source[0], ONE_SPRITE) && !isStrip(source, ONE_SPRITE)) {
       listener.onWarning(
@@ -41,9 +43,7 @@ export function importSprite(path: string, size: Size | undefined, listener: Imp
       );
     }
     const art = { name: parse(path).name, ...(size ?? ONE_SPRITE), frames: images.map(quantise) };
-    if (images.length !== source.length) return art;
-    const times = durations?.map((duration) => duration || DEFAULT_FRAME_MS);
-    return { ...art, ...(times && { durations: times }), ...(tags && { tags }) };
+    return { ...art, ...timingOf(animation, images.length) };
   });
 }
 

@@ -1,11 +1,7 @@
-import { existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import envPaths from 'env-paths';
-import { ColendaError, messageOf } from '../../common/errors.js';
-import { inheritOwner, makeFolder } from '../../host/files/owner.js';
-
-export const cacheFolder = (): string =>
-  resolve(process.env.COLENDA_CACHE_DIR || envPaths('colenda', { suffix: '' }).cache);
+import { existsSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { cacheFolder, makeScratchIn } from '../../host/cache-folder.js';
+import { inheritOwner } from '../../host/files/owner.js';
 
 /**
  * The folder `name` in the cache. The first time, `make` builds it in a scratch folder and returns its path there.
@@ -15,7 +11,7 @@ export async function cached(name: string, make: (scratch: string) => Promise<st
   const cache = cacheFolder();
   const folder = join(cache, name);
   if (existsSync(folder)) return folder;
-  const scratch = makeScratch(cache);
+  const scratch = makeScratchIn(cache);
   try {
     renameSync(await make(scratch), folder);
     inheritOwner(folder);
@@ -25,15 +21,4 @@ export async function cached(name: string, make: (scratch: string) => Promise<st
     rmSync(scratch, { recursive: true, force: true });
   }
   return folder;
-}
-
-function makeScratch(cache: string): string {
-  try {
-    makeFolder(cache);
-    return mkdtempSync(join(cache, 'incomplete-'));
-  } catch (error) {
-    throw new ColendaError(
-      `Cannot write to the cache (${messageOf(error)}): set COLENDA_CACHE_DIR to another folder.`,
-    );
-  }
 }

@@ -2,8 +2,9 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { ColendaError } from '../../common/errors.js';
+import { cacheFolder } from '../../host/cache-folder.js';
 import { notify } from '../notify.js';
-import { cached, cacheFolder } from './cache.js';
+import { cached } from './cache.js';
 import { SUITE, withDebianPackages } from './debian.js';
 import { runTool } from './tool.js';
 

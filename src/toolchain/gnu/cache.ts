@@ -1,16 +1,14 @@
 import { createHash } from 'node:crypto';
-import { mkdtempSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import envPaths from 'env-paths';
-import { ColendaError, messageOf } from '../../common/errors.js';
-import { ifSupported, inheritOwner, makeFolder } from '../../host/files/owner.js';
+import { readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { cacheFolder, makeScratchIn, SCRATCH_PREFIX } from '../../host/cache-folder.js';
+import { ifSupported, inheritOwner } from '../../host/files/owner.js';
 import { listFolder } from '../detect.js';
 
 const MAX_BYTES = 256 * 2 ** 20;
 /** Another build may be about to read what was used this recently. */
 const IN_USE_MS = 10 * 60_000;
 const ABANDONED_MS = 24 * 3600_000;
-const SCRATCH_PREFIX = 'incomplete-';
 
 export function digest(content: string | Uint8Array): string {
   return createHash('sha256').update(content).digest('hex').slice(0, 32);
@@ -21,10 +19,7 @@ export function digest(content: string | Uint8Array): string {
  * then renamed into place, so builds that run at the same time need no lock.
  */
 export class Cache {
-  readonly folder = resolve(
-    process.env.COLENDA_CACHE_DIR || envPaths('colenda', { suffix: '' }).cache,
-    'builds',
-  );
+  readonly folder = join(cacheFolder(), 'builds');
   private scratchFolder?: string;
   private count = 0;
 
@@ -32,15 +27,8 @@ export class Cache {
 
   /** A folder of this build's own. */
   scratch(): string {
-    try {
-      makeFolder(this.folder);
-      this.scratchFolder ??= mkdtempSync(join(this.folder, SCRATCH_PREFIX));
-      return this.scratchFolder;
-    } catch (error) {
-      throw new ColendaError(
-        `Cannot write to the cache (${messageOf(error)}): set COLENDA_CACHE_DIR to another folder.`,
-      );
-    }
+    this.scratchFolder ??= makeScratchIn(this.folder);
+    return this.scratchFolder;
   }
 
   temporary(extension: string): string {
