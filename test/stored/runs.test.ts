@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { compile, GCC } from '../arm/support.js';
 import { project } from '../support/project.js';
 
 it('replays a trace of release 0.1, instruction for instruction', () => {
@@ -31,3 +32,14 @@ it('plays an input recording of version 1, with its seed, its saves and every de
     { keys: [57, 17], mouse: { dx: -3, dy: 4, wheel: 1 }, gamepads: [{ x: -1, y: 0.25, buttons: [304] }] },
   ]);
 });
+
+it.skipIf(!GCC)(
+  "plays an ARM program's recording of version 1, with its arguments, date, file and input",
+  () => {
+    const folder = join(import.meta.dirname, 'device-input-1');
+    const source = readFileSync(join(folder, 'game.c'), 'utf8').replace('#include "board.h"', '');
+    const { run } = project({ game: readFileSync(compile(source)) });
+    const { stdout } = run('game', '--headless', '--input', join(folder, 'game.jsonl'));
+    expect(stdout).toBe('hard 10 1735689605\n7 13 100\n3 -4\n');
+  },
+);
