@@ -31,27 +31,29 @@ function blameCaller(backtrace: Backtrace = NO_BACKTRACE): Occasion {
 /** Adds each misuse of a device, and each instruction that the GPU loses. This costs nothing until one happens. */
 export function watchMisuse({ onMisuse, monitor, gpu }: Emulator, findings: Findings): void {
   const backtraceOf = (event: string): Backtrace => findings.suspect?.backtrace(event) ?? NO_BACKTRACE;
-  onMisuse.add((misuse) =>
-    findings.add(misuse, { backtrace: backtraceOf(misuse.message), frame: monitor.current.number }),
-  );
+  onMisuse.add((misuse) => {
+    if (findings.shouldTrace(misuse.kind))
+      findings.add(misuse, { backtrace: backtraceOf(misuse.message), frame: monitor.current.number });
+  });
 
   gpu.onLost.add((cause, author) => {
+    if (cause === 'full FIFO' && !findings.shouldTrace(DROPPED.kind)) return;
     const frame = monitor.current.number;
     if (cause === 'end of blanking') return void findings.add(LOST, { ...blameCaller(author), frame });
     const backtrace = backtraceOf(cause);
-    // A program can drop a million instructions in a second.
-    if (findings.repeatAt(DROPPED.kind, backtrace)) return;
-    findings.add(findings.suspect?.explainDrop?.() ?? DROPPED, { backtrace, frame });
+    if (findings.repeatAt(DROPPED.kind, backtrace, cause)) return;
+    findings.add({ ...(findings.suspect?.explainDrop?.() ?? DROPPED), subject: cause }, { backtrace, frame });
   });
 }
 
 /** Adds the traps in what the GPU executes. Call its result at the end. */
 export function watchTraps({ monitor, gpu }: Emulator, findings: Findings): () => void {
   let frame = monitor.current.number;
-  const checker = new TrapChecker<Backtrace | undefined>(findings, (author) => ({
-    ...blameCaller(author),
-    frame,
-  }));
+  const checker = new TrapChecker<Backtrace | undefined>(
+    findings,
+    (author) => author ?? NO_BACKTRACE,
+    (backtrace) => ({ ...blameCaller(backtrace), frame }),
+  );
   findings.authorOf = (part) => checker.authors.of(part);
   gpu.onExecute.add((dataA, dataB, _, author) => {
     if (author || !isFiller(dataA)) checker.instruction(dataA, dataB, author);

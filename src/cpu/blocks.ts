@@ -1,5 +1,5 @@
 import { decodeArm, decodeThumb, itStateAfter, startsThumb32 } from './isa/decode.js';
-import { PAGE_SIZE } from './layout.js';
+import { PAGE_BITS, PAGE_SIZE } from './layout.js';
 import type { Instruction } from './meaning/instruction.js';
 import { forEachPiece, type Memory } from './memory.js';
 import { type Fault, fault } from './stop.js';
@@ -19,6 +19,8 @@ export interface Site {
   readonly cyclesBefore: number;
   /** How often it has reached a device or a watched page, or crossed a page boundary. */
   unusualAccesses: number;
+  /** False once it has been seen to have no hook, until one is set in its block. */
+  mayHaveHook: boolean;
 }
 
 /** Instructions that run one after another. Only the last can branch or trap. */
@@ -63,6 +65,11 @@ export class BlockCache {
     return this.blocks.get(keyOf(location, itState)) ?? this.decode(location, itState);
   }
 
+  /** A quick test. With assembly the stack is often executable, and then every system call's result is a change of code. */
+  mayHaveAny(address: number, length: number): boolean {
+    return (address & (PAGE_SIZE - 1)) + length > PAGE_SIZE || this.blocksByPage.has(address >>> PAGE_BITS);
+  }
+
   /** The blocks that have a byte in a range. */
   within(address: number, length: number): Block[] {
     const found = new Set<Block>();
@@ -93,7 +100,7 @@ export class BlockCache {
         if (sites.length === 0) return instruction;
         break;
       }
-      sites.push({ instruction, location, itState, cyclesBefore, unusualAccesses: 0 });
+      sites.push({ instruction, location, itState, cyclesBefore, unusualAccesses: 0, mayHaveHook: true });
       location = (location + instruction.size) | 0;
       itState = itStateAfter(instruction, itState);
       cyclesBefore += instruction.cycles;

@@ -86,12 +86,16 @@ export class Bus {
   private reach(address: number, size: number, access: 'read' | 'write'): number | DevicePage | undefined {
     const target = this.memory.resolve(address, access);
     if (typeof target === 'string') return void this.run.abandon(fault(target, access, address));
-    if (this.watchpoints.size === 0) return target;
+    return this.watchpoints.size > 0 && this.stopsAtWatchpoint(address, size, access) ? undefined : target;
+  }
+
+  private stopsAtWatchpoint(address: number, size: number, access: 'read' | 'write'): boolean {
     if (this.memory.isWatched(address >>> PAGE_BITS)) this.unusualAccesses++;
     const watchpoint = this.watchpointIn(address >>> 0, size, access);
-    if (!watchpoint) return target;
+    if (!watchpoint) return false;
     const touched = Math.max(address >>> 0, watchpoint.address);
-    return void this.run.abandon({ kind: 'watchpoint', watchpoint, address: touched });
+    this.run.abandon({ kind: 'watchpoint', watchpoint, address: touched });
+    return true;
   }
 
   private useDevice(

@@ -224,7 +224,9 @@ describe.skipIf(!canAssemble).each(['nothing', 'hot', 'everything'])('translatin
     it('stops at a hook in code that is already hot, and steps past it', () => {
       const { cpu, thread } = start('.thumb; 1: adds r0, #1; adds r1, #2; b 1b', translate);
       cpu.run(thread, 60_000);
-      cpu.setHook(CODE + 2, () => thread.get(0) === 40_000);
+      cpu.setHook(CODE + 3, () => thread.get(0) === 40_000);
+      // This one is for ARM state.
+      cpu.setHook(CODE + 4, () => true);
       expect(cpu.run(thread, 1e6)).toEqual({ kind: 'breakpoint' });
       expect([thread.pc, thread.get(1), cpu.instructions]).toEqual([CODE + 2, 79_998, 59_998]);
       cpu.step(thread);

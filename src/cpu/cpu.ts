@@ -49,7 +49,9 @@ export class Cpu {
       this.translator = new Translator(memory.wasm, machine, this.interpreter, translate === 'everything');
     }
     blocks.onForget = (block) => this.translator?.drop(block);
-    memory.onCodeChange = (address, length) => blocks.forget(blocks.within(address, length));
+    memory.onCodeChange = (address, length) => {
+      if (blocks.mayHaveAny(address, length)) blocks.forget(blocks.within(address, length));
+    };
   }
 
   /** The cycles of the last run. In a handler or a hook: those of this run, up to the current instruction. */
@@ -82,7 +84,7 @@ export class Cpu {
     this.begin(thread, 1);
     const block = this.nextBlock();
     if (block) {
-      this.plainHooks.get(thread.pc)?.();
+      this.plainHooks.get(thread.location)?.();
       this.interpreter.runInstruction(block, 0);
     }
     return this.state.stop ?? BUDGET_USED;
@@ -135,25 +137,27 @@ export class Cpu {
   }
 
   /**
-   * Calls `hook` each time that the instruction at `address` is about to run. It may read the registers and
-   * the memory, and set or remove hooks. If it returns true, the run stops with `breakpoint`. An instruction
-   * that starts again, after a fault or `stopBeforeAccess`, calls its hook again.
+   * Calls `hook` each time that the instruction at a location is about to run. A location is an address, plus 1 in
+   * Thumb state. The hook may read the registers and the memory, and set or remove hooks. If it returns true, the run
+   * stops with `breakpoint`. An instruction that starts again, after a fault or `stopBeforeAccess`, calls its hook again.
    */
-  setHook(address: number, hook: () => boolean): void {
-    this.plainHooks.set(address, hook);
-    this.updateHook(address);
+  setHook(location: number, hook: () => boolean): void {
+    this.plainHooks.set(location | 0, hook);
+    this.updateHook(location | 0);
   }
 
-  removeHook(address: number): void {
-    this.plainHooks.delete(address);
-    this.updateHook(address);
+  removeHook(location: number): void {
+    this.plainHooks.delete(location | 0);
+    this.updateHook(location | 0);
   }
 
-  /** Stops runs before the instruction at `address`. A hook there is called only when that instruction is stepped. */
+  /** Stops runs before the instruction at `address`, in either state. A hook there is called only when it is stepped. */
   setBreakpoint(address: number, isSet: boolean): void {
-    if (isSet) this.breakpoints.add(address);
-    else this.breakpoints.delete(address);
-    this.updateHook(address);
+    for (const location of [address & ~1, address | 1]) {
+      if (isSet) this.breakpoints.add(location);
+      else this.breakpoints.delete(location);
+      this.updateHook(location);
+    }
   }
 
   /** Stops runs before each matching access. To get past one, remove it and `step`, as gdb does. */
@@ -165,12 +169,15 @@ export class Cpu {
     this.bus.unwatch(watchpoint);
   }
 
-  private updateHook(address: number): void {
-    const hook = this.breakpoints.has(address) ? () => true : this.plainHooks.get(address);
-    if (hook && !this.hooks.has(address))
-      for (const block of this.blocks.within(address, 1)) this.translator?.drop(block);
-    if (hook) this.hooks.set(address, hook);
-    else this.hooks.delete(address);
+  private updateHook(location: number): void {
+    const hook = this.breakpoints.has(location) ? () => true : this.plainHooks.get(location);
+    const isNew = hook && !this.hooks.has(location);
+    for (const block of isNew ? this.blocks.within((location & ~1) >>> 0, 1) : []) {
+      this.translator?.drop(block);
+      for (const site of block.sites) site.mayHaveHook = true;
+    }
+    if (hook) this.hooks.set(location, hook);
+    else this.hooks.delete(location);
   }
 
   private begin(thread: Registers, budget: number): void {

@@ -74,9 +74,9 @@ export class LoopSearch {
 
   private hasSameRegisters(): boolean {
     const { registers, slots } = this;
-    return (
-      slots[Slot.location] === registers[Slot.location] && registers.every((word, i) => word === slots[i])
-    );
+    if (slots[Slot.location] !== registers[Slot.location]) return false;
+    for (let slot = 0; slot < THREAD_SLOTS; slot++) if (registers[slot] !== slots[slot]) return false;
+    return true;
   }
 
   private hasSameMemory(): boolean {

@@ -25,6 +25,13 @@
 
 export { Cpu, type CpuOptions, CYCLES_PER_SECOND } from './cpu.js';
 export { PAGE_SIZE } from './layout.js';
-export { type AccessSize, DEFAULT_MEMORY_LIMIT, type Device, Memory, Protection } from './memory.js';
+export {
+  type AccessSize,
+  bytesOfWords,
+  DEFAULT_MEMORY_LIMIT,
+  type Device,
+  Memory,
+  Protection,
+} from './memory.js';
 export { LR, PC, Registers, SP } from './registers.js';
 export type { Access, Fault, FaultCause, IdleLoop, Stop, Watchpoint } from './stop.js';

@@ -14,13 +14,13 @@ export interface Machine {
   readonly run: RunState;
   readonly bus: Bus;
   readonly floatUnit: FloatUnit;
-  /** By address. */
+  /** By location, as a signed number. */
   readonly hooks: ReadonlyMap<number, () => boolean>;
 }
 
 /** Calls the hook of the instruction at a location, if it has one. Returns whether that stopped the run. */
 export function stopsAtHook({ hooks, run }: Machine, location: number): boolean {
-  if (!hooks.get((location & ~1) >>> 0)?.()) return false;
+  if (!hooks.get(location)?.()) return false;
   run.abandon(BREAKPOINT);
   return true;
 }
@@ -40,8 +40,9 @@ export class Interpreter {
   runBlock(block: Block, first: number, hookHasRun = false): void {
     const { machine } = this;
     for (let index = first; index < block.sites.length && !machine.run.stop; index++) {
-      const asksHook = machine.hooks.size > 0 && !(hookHasRun && index === first);
-      if (asksHook && stopsAtHook(machine, block.sites[index].location)) return;
+      const site = block.sites[index];
+      site.mayHaveHook &&= machine.hooks.has(site.location);
+      if (site.mayHaveHook && !(hookHasRun && index === first) && stopsAtHook(machine, site.location)) return;
       this.runInstruction(block, index);
     }
   }

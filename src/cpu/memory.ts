@@ -182,13 +182,28 @@ export class Memory {
 
   /** `read` for one unsigned word. */
   read32(address: number): number | undefined {
+    const frame = address === address >>> 0 && !(address & 3) ? this.fastFrame(address, false) : 0;
+    if (frame) return this.view.getUint32(frame + (address & (PAGE_SIZE - 1)), true);
     const bytes = this.read(address, 4);
     return bytes && (bytes[0] | (bytes[1] << 8) | (bytes[2] << 16) | (bytes[3] << 24)) >>> 0;
   }
 
   /** `write` for one word. */
   write32(address: number, value: number): boolean {
-    return this.write(address, Uint8Array.of(value, value >> 8, value >> 16, value >> 24));
+    return this.writeWords(address, [value]);
+  }
+
+  /** `write` for words. */
+  writeWords(address: number, words: readonly number[]): boolean {
+    const offset = address & (PAGE_SIZE - 1);
+    const length = 4 * words.length;
+    const frame =
+      address === address >>> 0 && offset + length <= PAGE_SIZE ? this.fastFrame(address, true) : 0;
+    if (!frame) return this.write(address, bytesOfWords(words));
+    for (let index = 0; index < words.length; index++)
+      this.view.setInt32(frame + offset + 4 * index, words[index], true);
+    if (this.flags[address >>> PAGE_BITS] & Protection.execute) this.onCodeChange(address, length);
+    return true;
   }
 
   /** Whether the whole range is ordinary memory on which the program may make this access. */
@@ -291,6 +306,13 @@ export class Memory {
     this.freeFrames.push(this.frames[page]);
     this.frames[page] = 0;
   }
+}
+
+/** Little-endian, as the program stores them. */
+export function bytesOfWords(words: readonly number[]): Uint8Array {
+  const bytes = new Uint8Array(4 * words.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = words[index >> 2] >> (8 * (index & 3));
+  return bytes;
 }
 
 /** The first page of a range, and the page after its last. */

@@ -19,6 +19,11 @@ export class Registers {
     return register === PC ? this.pc : this.words[register] >>> 0;
   }
 
+  /** r0 to r14 as a signed number, which JavaScript handles faster than one above 2^31. */
+  getSigned(register: number): number {
+    return this.words[register];
+  }
+
   set(register: number, value: number): void {
     if (register === PC) this.pc = value;
     else this.words[register] = value;
@@ -31,6 +36,11 @@ export class Registers {
 
   set pc(address: number) {
     this.words[Slot.location] = (address & ~1) | (this.words[Slot.location] & 1);
+  }
+
+  /** `pc`, plus 1 in Thumb state, as a signed number. */
+  get location(): number {
+    return this.words[Slot.location];
   }
 
   get thumb(): boolean {
@@ -102,6 +112,24 @@ export class Registers {
    */
   clearExclusive(): void {
     this.words[Slot.exclusiveTag] = 0;
+  }
+
+  /** Copies those that a function must preserve, r4 to r11 and sp, to the same places of `saved`. */
+  savePreserved(saved: Int32Array): void {
+    const { words } = this;
+    for (let low = 4; low < 8; low++) {
+      saved[low] = words[low];
+      saved[low + 4] = words[low + 4];
+    }
+    saved[SP] = words[SP];
+  }
+
+  hasPreserved(saved: Int32Array): boolean {
+    const { words } = this;
+    let changes = saved[SP] ^ words[SP];
+    for (let low = 4; low < 8; low++)
+      changes |= (saved[low] ^ words[low]) | (saved[low + 4] ^ words[low + 4]);
+    return changes === 0;
   }
 
   clone(): Registers {

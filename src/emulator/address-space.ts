@@ -33,19 +33,24 @@ const maskOf = (width: Width): number => 0xffffffff >>> (32 - 8 * width);
  * effects, and a narrow write replaces the whole register. The bytes that it does not give are taken to be 0.
  */
 export class AddressSpace {
+  /** The device that was found last. */
+  private latest: MappedDevice;
+
   constructor(
     private readonly devices: readonly MappedDevice[],
     private readonly report: ReportMisuse,
-  ) {}
+  ) {
+    [this.latest] = devices;
+  }
 
   read(address: number, width: Width = 4): number {
-    const found = this.find(address);
+    const found = this.deviceAt(address) ?? this.reportNoDevice(address);
     const word = found ? found.device.read32((address - found.start) & ~3) : 0;
     return ((word >>> (8 * (address & 3))) & maskOf(width)) >>> 0;
   }
 
   write(address: number, value: number, width: Width = 4): void {
-    const found = this.find(address);
+    const found = this.deviceAt(address) ?? this.reportNoDevice(address);
     const word = ((value & maskOf(width)) << (8 * (address & 3))) >>> 0;
     found?.device.write32((address - found.start) & ~3, word);
   }
@@ -73,15 +78,17 @@ export class AddressSpace {
   }
 
   private deviceAt(address: number): MappedDevice | undefined {
-    for (const mapped of this.devices) {
-      if ((address - mapped.start) >>> 0 < mapped.length) return mapped;
-    }
-    return undefined;
+    const { latest } = this;
+    return (address - latest.start) >>> 0 < latest.length ? latest : this.search(address);
   }
 
-  private find(address: number): MappedDevice | undefined {
-    const found = this.deviceAt(address);
-    if (found) return found;
+  private search(address: number): MappedDevice | undefined {
+    const found = this.devices.find(({ start, length }) => (address - start) >>> 0 < length);
+    if (found) this.latest = found;
+    return found;
+  }
+
+  private reportNoDevice(address: number): undefined {
     this.report({
       kind: 'no-device',
       message: `The emulated board has no device at physical address ${hex(address >>> 0)}. An access that nothing answers would hang the board.`,

@@ -96,10 +96,14 @@ export class BridgeModel implements PolledDevice {
     const effect = owner
       ? `That is an unused word of ${owner.name}, which reads 0 and ignores writes.`
       : 'Nothing answers there, which would hang the board.';
+    const hint =
+      owner && offset % PORT_SPAN === 4
+        ? ' A pointer to a 64-bit type reaches this word too: use uint32_t.'
+        : '';
     this.report({
       kind: owner ? 'no-register' : 'no-device',
       message: `The ${this.profile.name} bitstream has no port at ${hex(offset)}. ${effect}`,
-      remedy: "Check the offset, which is in bytes, against your bitstream's hps_0.h.",
+      remedy: `Check the offset, which is in bytes, against your bitstream's hps_0.h.${hint}`,
     });
   }
 }

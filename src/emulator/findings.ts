@@ -58,7 +58,7 @@ export interface ThreadLoad {
 export interface Report {
   /** Faults come first. */
   readonly findings: readonly Finding[];
-  /** How often something happened that is not listed, because the list of its kind was full. */
+  /** How often something happened that no finding counts: the list of its kind was full, or it came in a flood. */
   readonly omitted: number;
   readonly threads: readonly ThreadLoad[];
 }
@@ -73,6 +73,10 @@ export interface Suspect {
 }
 
 export const MAX_OF_A_KIND = 100;
+/** Finding a line takes time, and a program can make a mistake a million times in a second. See `shouldTrace`. */
+const ALWAYS_TRACED = 10_000;
+/** A prime, so that it does not keep step with the program's loop. */
+const TRACED_ONE_IN = 61;
 export const NO_REPORT: Report = { findings: [], omitted: 0, threads: [] };
 /** A wrong offset is the mistake of the line that makes the access, whatever called that line. */
 const SAME_FOR_EVERY_CALLER: readonly FindingKind[] = ['no-register', 'read-only-register'];
@@ -101,8 +105,9 @@ export function describeOccasion({ place, frame }: Occasion): string {
 
 export const percent = (part: number): string => `${Math.round(100 * part)}%`;
 
+/** `toLocaleString` would take 10 ms to load its tables. */
 export const countOf = (count: number, thing: string): string =>
-  `${count.toLocaleString('en')} ${thing}${count === 1 ? '' : 's'}`;
+  `${`${count}`.replace(/\B(?=(\d{3})+$)/g, ',')} ${thing}${count === 1 ? '' : 's'}`;
 
 /** Such as `2 faults and 1 note`. It is empty if there are none. */
 export function summarise(findings: readonly Finding[]): string {
@@ -111,6 +116,13 @@ export function summarise(findings: readonly Finding[]): string {
   return [faults > 0 && countOf(faults, 'fault'), notes > 0 && countOf(notes, 'note')]
     .filter(Boolean)
     .join(' and ');
+}
+
+/** How often problems of one kind have happened. */
+interface Flood {
+  readonly kind: FindingKind;
+  readonly isExcused: boolean;
+  count: number;
 }
 
 /**
@@ -125,9 +137,14 @@ export class Findings {
   omitted = 0;
   /** The kinds that are no mistake in this program. They are never added. */
   excused: readonly FindingKind[] = [];
+  private readonly floods = new Map<FindingKind, Flood>();
+  private latestFlood: Flood | undefined;
   private readonly kinds = new Map<FindingKind, Map<string, Finding>>();
-  private readonly keys = new WeakMap<Backtrace, string>();
+  private readonly keys = new WeakMap<Backtrace, { readonly line: string; readonly calls: string }>();
   private kept: Finding[] = [];
+
+  /** @param tracesAll Every count is complete, whatever time that takes. */
+  constructor(private readonly tracesAll = false) {}
 
   /** Faults first, and then in the order in which they first happened. */
   get list(): Finding[] {
@@ -143,10 +160,13 @@ export class Findings {
     return Boolean(this.kinds.get(kind)?.size);
   }
 
-  find(kind: FindingKind, subject: string): Finding | undefined {
-    for (const finding of this.kinds.get(kind)?.values() ?? [])
-      if (finding.subject === subject) return finding;
-    return undefined;
+  /** Whether to find the line of a problem, and add it. In a flood of one kind, most are only counted in `omitted`. */
+  shouldTrace(kind: FindingKind): boolean {
+    if (this.tracesAll) return true;
+    const flood = this.latestFlood?.kind === kind ? this.latestFlood : this.floodOf(kind);
+    const isTraced = ++flood.count <= ALWAYS_TRACED || flood.count % TRACED_ONE_IN === 0;
+    if (!isTraced && !flood.isExcused) this.omitted++;
+    return isTraced;
   }
 
   /** Returns the finding that counts it. There is none if the list of its kind is full. */
@@ -156,7 +176,7 @@ export class Findings {
     const { backtrace = NO_BACKTRACE, place = backtrace[0], frame, related } = occasion;
     const ofKind = this.kinds.get(kind) ?? new Map<string, Finding>();
     this.kinds.set(kind, ofKind);
-    const key = backtrace.length > 0 ? this.keyOf(kind, backtrace) : (subject ?? message);
+    const key = this.keyOf(kind, backtrace, subject ?? message);
     const known = ofKind.get(key);
     if (known || ofKind.size >= MAX_OF_A_KIND) {
       this.repeat(known);
@@ -176,11 +196,14 @@ export class Findings {
     else this.omitted++;
   }
 
-  /** Counts a known finding once more, and returns whether there was one. It saves making the message again. */
-  repeatAt(kind: FindingKind, backtrace: Backtrace): boolean {
-    const known = backtrace.length > 0 ? this.kinds.get(kind)?.get(this.keyOf(kind, backtrace)) : undefined;
-    if (known) known.count++;
-    return known !== undefined;
+  /** Counts a problem if `add` would only count it, and returns whether it did. That saves making its message. */
+  repeatAt(kind: FindingKind, backtrace: Backtrace, subject: string): boolean {
+    const ofKind = this.kinds.get(kind);
+    if (!ofKind) return false;
+    const known = ofKind.get(this.keyOf(kind, backtrace, subject));
+    if (!known && ofKind.size < MAX_OF_A_KIND) return false;
+    this.repeat(known);
+    return true;
   }
 
   /** Removes a finding that later events have disproved. */
@@ -193,17 +216,25 @@ export class Findings {
   /** For a program that starts again. */
   clear(): void {
     this.kinds.clear();
+    this.floods.clear();
+    this.latestFlood = undefined;
     this.kept = [];
     this.omitted = 0;
   }
 
-  private keyOf(kind: FindingKind, backtrace: Backtrace): string {
-    if (SAME_FOR_EVERY_CALLER.includes(kind)) return describePlace(backtrace[0]);
-    let key = this.keys.get(backtrace);
-    if (key === undefined) {
-      key = backtrace.map(describePlace).join();
-      this.keys.set(backtrace, key);
+  private floodOf(kind: FindingKind): Flood {
+    this.latestFlood = this.floods.get(kind) ?? { kind, isExcused: this.excused.includes(kind), count: 0 };
+    this.floods.set(kind, this.latestFlood);
+    return this.latestFlood;
+  }
+
+  private keyOf(kind: FindingKind, backtrace: Backtrace, subject: string): string {
+    if (backtrace.length === 0) return subject;
+    let keys = this.keys.get(backtrace);
+    if (!keys) {
+      keys = { line: describePlace(backtrace[0]), calls: backtrace.map(describePlace).join() };
+      this.keys.set(backtrace, keys);
     }
-    return key;
+    return SAME_FOR_EVERY_CALLER.includes(kind) ? keys.line : keys.calls;
   }
 }

@@ -1,5 +1,5 @@
-import { type Fault, LR, type Memory, PC, type Registers, SP } from '../cpu/index.js';
-import { bytesOfWords, viewOf } from './user-memory.js';
+import { bytesOfWords, type Fault, LR, type Memory, PC, type Registers, SP } from '../cpu/index.js';
+import { viewOf } from './user-memory.js';
 
 /** An instruction that moves several registers. */
 interface Transfer {

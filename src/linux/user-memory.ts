@@ -2,19 +2,13 @@ import { type Memory, PAGE_SIZE } from '../cpu/index.js';
 import { fail } from './errno.js';
 
 const MAX_TEXT_BYTES = 4096;
+const USUAL_TEXT_BYTES = 64;
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 
 export const bytesOf = (text: string): Uint8Array => encoder.encode(text);
 export const textOf = (bytes: Uint8Array): string => decoder.decode(bytes);
 export const viewOf = (bytes: Uint8Array): DataView =>
   new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-
-/** Little-endian, as the program stores them. */
-export function bytesOfWords(words: readonly number[]): Uint8Array {
-  const bytes = new Uint8Array(4 * words.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = words[index >> 2] >> (8 * (index & 3));
-  return bytes;
-}
 
 /** The low and the high word of a 64-bit number. */
 export const wordsOfLong = (value: number): number[] => [value >>> 0, Math.floor(value / 2 ** 32)];
@@ -46,7 +40,7 @@ export class UserMemory {
   }
 
   writeWords(address: number, words: readonly number[]): void {
-    this.write(address, bytesOfWords(words));
+    if (!this.memory.writeWords(address, words)) fail('EFAULT');
   }
 
   /** For a result that the program declines by passing NULL. */
@@ -56,12 +50,13 @@ export class UserMemory {
 
   /** A string that ends in a zero byte. */
   text(address: number): string {
-    // A page at a time, because the page after the string's end may not be mapped.
-    for (let length = PAGE_SIZE - (address % PAGE_SIZE); ; length += PAGE_SIZE) {
+    // Never past the end of a page in one step, because the page after the string's end may not be mapped.
+    for (let length = 0; length < MAX_TEXT_BYTES; ) {
+      length += Math.min(length + USUAL_TEXT_BYTES, PAGE_SIZE - ((address + length) % PAGE_SIZE));
       const bytes = this.read(address, Math.min(length, MAX_TEXT_BYTES));
       const end = bytes.indexOf(0);
-      if (end >= 0) return textOf(bytes.subarray(0, end));
-      if (length >= MAX_TEXT_BYTES) fail('ENAMETOOLONG');
+      if (end >= 0) return textOf(bytes.slice(0, end));
     }
+    return fail('ENAMETOOLONG');
   }
 }

@@ -65,7 +65,7 @@ describe.skipIf(!GCC)('a loop that only waits', () => {
     expect(resultOf(skipped)).toEqual(resultOf(executed));
     expect([skipped.status, skipped.trace.length + skipped.board.gpu.lost]).toEqual([0, 1000]);
     expect(skippedShare(skipped)).toBeGreaterThan(0.8);
-    expect(skippedShare(executed)).toBe(0);
+    expect(Math.abs(skippedShare(executed))).toBe(0);
   });
 
   it('sees a store by the other core or a signal within one turn, as it does when it is run', () => {

@@ -23,3 +23,5 @@ int forgets_r5(int);
 int forgets_sp(int);
 int has_no_type(int);
 int helps_itself(int);
+int trusts_helper(int);
+int shares_an_end(int);

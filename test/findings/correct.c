@@ -25,5 +25,5 @@ int main(void) {
   sleep(1);
   pthread_mutex_unlock(&lock);
   pthread_join(painter, 0);
-  return helps_itself(4) - 10;
+  return helps_itself(4) - shares_an_end(4) - shares_an_end(6);
 }

@@ -59,6 +59,12 @@ describe.skipIf(!CROSS_GCC)('--check on a C program', () => {
     ['trap', 1, 'fault: flooding-polygon', /at lib.s:12 in send\n +called from trap.c:6 in main/],
     ['unwritten', 0, 'note: unwritten-slot', /slot 5, which was never written/],
     ['changes-r5', 1, 'fault: register-not-restored', /forgets_r5 returned with r5 changed.*changes-r5.c:3/s],
+    [
+      'changes-in-helper',
+      1,
+      'fault: register-not-restored',
+      /r4 changed.*in helper.*in trusts_helper.*in main/s,
+    ],
     ['changes-sp', 1, 'fault: register-not-restored', /forgets_sp returned with sp changed/],
     ['no-type', undefined, 'fault: missing-function-type', /\.type has_no_type, %function.*no-type.c:3/s],
     [

@@ -1,6 +1,6 @@
         .syntax unified
         .arm
-        .global send, forgets_r5, forgets_sp, has_no_type, helps_itself
+        .global send, forgets_r5, forgets_sp, has_no_type, helps_itself, trusts_helper, shares_an_end, the_end
 
         .type   send, %function
 send:   ldr     r3, [r0, #0xb0]
@@ -42,7 +42,25 @@ again:  bl      helper
         bne     again
         mov     r0, r4
         pop     {r4, pc}
-helper: add     r4, r4, r0
+helper: add     r4, r4, r0              @ changes-in-helper.c
         bx      lr
+
+        .type   trusts_helper, %function
+trusts_helper:
+        push    {r0, lr}
+        bl      helps_itself
+        bl      helper
+        pop     {r0, pc}
+
+@ Correct: it jumps to code that is no function by itself.
+        .type   shares_an_end, %function
+shares_an_end:
+        push    {r4, lr}
+        mov     r4, r0
+inside: b       the_end
+        .type   the_end, %function
+the_end:
+        mov     r0, r4
+        pop     {r4, pc}
 
         .section .note.GNU-stack, "", %progbits

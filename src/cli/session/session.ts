@@ -65,7 +65,7 @@ export async function openSession(
   const mirror = !emulator && isWatched ? await openEmulator() : undefined;
   const shown = emulator ?? mirror?.emulator;
 
-  const findings = new Findings();
+  const findings = new Findings(check);
   const isInspected = Boolean(check || wantsViewer);
   if (shown) watchMisuse(shown, findings);
   const checkLastPicture = shown && checksPicture && isInspected ? watchTraps(shown, findings) : undefined;

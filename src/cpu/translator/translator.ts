@@ -138,7 +138,7 @@ export class Translator {
       this.dropRegion(oldest);
     }
     const number = this.freeNumbers.pop() as number;
-    const hasHook = (location: number): boolean => this.machine.hooks.has((location & ~1) >>> 0);
+    const hasHook = (location: number): boolean => this.machine.hooks.has(location);
     const functions = [new RegionWriter(number, blocks, hasHook).write()];
     const { table, env } = this.runtime;
     table.set(number, instantiate({ imports: SERVICES, hasTable: false, functions }, env).region);

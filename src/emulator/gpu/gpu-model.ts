@@ -41,7 +41,7 @@ export class GpuModel implements Registers {
   /** Called for each instruction that `lost` counts. With a full FIFO, that is during the push. */
   readonly onLost = new Listeners<[cause: 'full FIFO' | 'end of blanking', author?: Backtrace]>();
   /** If this is set, it is asked who pushes each instruction that enters the FIFO, except for fillers. */
-  findAuthor: (() => Backtrace) | undefined;
+  findAuthor: ((dataA: number, dataB: number) => Backtrace) | undefined;
 
   /** If this is set, each instruction that is executed is added to it, except for fillers. */
   log: { readonly dataA: number[]; readonly dataB: number[] } | undefined;
@@ -211,7 +211,7 @@ export class GpuModel implements Registers {
     if (!this.findAuthor) return;
     // A filler often keeps the DATA_B of the instruction before it. With a new one, the program means a polygon.
     const onlyFills = isFiller(this.dataA) && this.dataB === this.fifoB.at(tail - 1);
-    this.authors[tail] = onlyFills ? undefined : this.findAuthor();
+    this.authors[tail] = onlyFills ? undefined : this.findAuthor(this.dataA, this.dataB);
   }
 
   private lose(cause: 'full FIFO' | 'end of blanking', author?: Backtrace): void {

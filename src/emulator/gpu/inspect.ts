@@ -49,7 +49,8 @@ export class Layers {
     }
     for (const slot of POLYGON_SLOTS_FRONT_TO_BACK) {
       const polygon = decodePolygon(state.polygons[slot]);
-      if (polygon.size > 0) this.polygons.push({ ...polygon, slot, rows: new PolygonRows(polygon) });
+      const { shape, x, y, size, color } = polygon;
+      if (size > 0) this.polygons.push({ shape, x, y, size, color, slot, rows: new PolygonRows(polygon) });
     }
   }
 

@@ -3,7 +3,14 @@ import { isFiller, opcodeOf } from '../../drivers/colenda/instructions.js';
 import { ACCESSES_PER_PUSH } from '../../drivers/colenda/port.js';
 import type { Trace } from '../../drivers/colenda/trace.js';
 import { BUS_ACCESS_MS } from '../bus.js';
-import { countOf, type Finding, type Findings, type Occasion } from '../findings.js';
+import {
+  type Backtrace,
+  countOf,
+  type Finding,
+  type Findings,
+  NO_BACKTRACE,
+  type Occasion,
+} from '../findings.js';
 import { GpuMemory } from './memory.js';
 import { TrapChecker } from './trap-checker.js';
 
@@ -34,7 +41,7 @@ export class TraceChecker {
     sprites?: Uint16Array,
   ) {
     if (sprites) this.memory.spritePixels.set(sprites);
-    this.traps = new TrapChecker(findings, (line) => this.at(line));
+    this.traps = new TrapChecker(findings, (line) => this.backtraceOf(line));
   }
 
   /** Takes a whole trace, or the next piece of one. */
@@ -63,8 +70,12 @@ export class TraceChecker {
     this.traps.frameEnd(this.memory);
   }
 
-  private at(line: number | undefined): Occasion {
-    return line === undefined ? {} : { backtrace: [{ file: this.file, line }] };
+  private backtraceOf(line: number | undefined): Backtrace {
+    return line === undefined ? NO_BACKTRACE : [{ file: this.file, line }];
+  }
+
+  private at(line: number): Occasion {
+    return { backtrace: this.backtraceOf(line) };
   }
 
   /** One note stands for all the bursts of a trace, because a program reads WRFULL either always or never. */

@@ -1,110 +1,69 @@
-import { MAX_COLOR } from '../../drivers/colenda/color.js';
-import { BLOCK_COUNT, SPRITE_MEMORY_SIZE, SPRITE_REGISTERS } from '../../drivers/colenda/geometry.js';
-import {
-  addressOf,
-  decodePolygon,
-  FILLER_SLOT,
-  isFiller,
-  Opcode,
-  opcodeOf,
-  stallsGpu,
-} from '../../drivers/colenda/instructions.js';
-import type { Findings, Occasion, Problem } from '../findings.js';
+import type { Backtrace, Findings, Occasion } from '../findings.js';
 import { Authors, Part } from './authors.js';
+import { findInstructionTrap, type InstructionTrap } from './instruction-traps.js';
 import type { GpuState } from './memory.js';
-import { findTraps, type Trap } from './traps.js';
-
-/** By opcode: what its address names, and how many of them there are. */
-const MEMORIES: readonly (readonly [name: string, size: number])[] = [
-  ['register', SPRITE_REGISTERS + 1],
-  ['sprite pixel', SPRITE_MEMORY_SIZE],
-  ['block', BLOCK_COUNT],
-  ['polygon slot', FILLER_SLOT + 1],
-];
+import { findTraps, problemOf, type Trap } from './traps.js';
 
 /** Follows a GPU's instructions, and blames each trap on the author of the instruction that completed it. */
 export class TrapChecker<Author> {
   readonly authors = new Authors<Author>();
-  private showing = new Set<string>();
+  /** By kind and subject: the number of the last picture that had the trap. There are under 2,000 subjects. */
+  private readonly lastShown = new Map<string, Map<string, number>>();
+  private pictures = 0;
   private hasChanged = false;
 
   constructor(
     private readonly findings: Findings,
-    private readonly occasionOf: (author: Author | undefined) => Occasion,
+    private readonly backtraceOf: (author: Author | undefined) => Backtrace,
+    private readonly occasionOf: (backtrace: Backtrace) => Occasion = (backtrace) => ({ backtrace }),
   ) {}
 
   instruction(dataA: number, dataB: number, author: Author): void {
-    const problem = checkInstruction(dataA, dataB);
-    if (problem) this.findings.add(problem, this.occasionOf(author));
-    this.authors.noteWrite(dataA, author);
+    this.authors.noteWrite(dataA | 0, author);
     this.hasChanged = true;
+    const trap = findInstructionTrap(dataA | 0, dataB | 0);
+    if (trap) this.addInstructionTrap(trap, dataA, dataB, this.backtraceOf(author));
   }
 
   /** Checks the picture, which is shown only now. A trap that lasts for many frames counts once. */
   frameEnd(memory: GpuState): void {
     if (!this.hasChanged) return;
     this.hasChanged = false;
-    const showing = new Set<string>();
+    this.pictures++;
     for (const trap of findTraps(memory)) {
-      const key = `${trap.kind} ${trap.subject}`;
-      if (!this.showing.has(key) && !showing.has(key)) this.findings.add(trap, this.blame(trap));
-      showing.add(key);
+      const ofKind = this.lastShown.get(trap.kind) ?? new Map<string, number>();
+      const last = ofKind.get(trap.subject) ?? Number.NEGATIVE_INFINITY;
+      this.lastShown.set(trap.kind, ofKind.set(trap.subject, this.pictures));
+      if (last < this.pictures - 1) this.addPictureTrap(trap);
     }
-    this.showing = showing;
   }
 
-  private blame({ registers, polygons, nextSlot }: Trap): Occasion {
-    const { authors } = this;
-    const parts = new Map<number, string>([
-      ...registers.map((register) => [Part.register(register), `Sprite ${register}`] as const),
-      ...polygons.map((slot) => [Part.polygon(slot), `Polygon ${slot}`] as const),
-    ]);
+  private addInstructionTrap(
+    trap: InstructionTrap,
+    dataA: number,
+    dataB: number,
+    backtrace: Backtrace,
+  ): void {
+    const { kind, subject } = trap;
+    if (!this.findings.repeatAt(kind, backtrace, subject))
+      this.findings.add({ kind, subject, ...trap.explain(dataA, dataB) }, this.occasionOf(backtrace));
+  }
+
+  private addPictureTrap(trap: Trap): void {
+    const { authors, findings } = this;
+    const { kind, subject, registers, polygons, nextSlot } = trap;
+    const parts = new Map<number, string>();
+    for (const register of registers) parts.set(Part.register(register), `Sprite ${register}`);
+    for (const slot of polygons) parts.set(Part.polygon(slot), `Polygon ${slot}`);
     if (nextSlot !== undefined) parts.set(Part.firstRow(nextSlot), `The first row of slot ${nextSlot}`);
     const latest = authors.latest([...parts.keys()]);
+    const blamed = this.backtraceOf(authors.of(latest));
+    if (findings.repeatAt(kind, blamed, subject)) return;
     parts.delete(latest);
     const related = [...parts].flatMap(([part, name]) => {
-      const { backtrace = [] } = this.occasionOf(authors.of(part));
+      const backtrace = this.backtraceOf(authors.of(part));
       return backtrace.length > 0 ? { label: `${name} was written at`, backtrace } : [];
     });
-    return { ...this.occasionOf(authors.of(latest)), ...(related.length > 0 && { related }) };
+    findings.add(problemOf(trap), { ...this.occasionOf(blamed), ...(related.length > 0 && { related }) });
   }
-}
-
-function checkInstruction(dataA: number, dataB: number): Problem | undefined {
-  const opcode = opcodeOf(dataA);
-  if (stallsGpu(dataA)) {
-    return {
-      kind: 'stalling-opcode',
-      subject: 'opcode',
-      message: `Opcode ${opcode} is unknown, and stalls the GPU until the blanking interval ends.`,
-      remedy: 'Put 0, 1, 2 or 3 in the low four bits of DATA_A, and check that DATA_A comes first.',
-    };
-  }
-  const [name, size] = MEMORIES[opcode];
-  const address = addressOf(dataA);
-  if (dataA >>> 4 >= size) {
-    const effect = address < size ? `the GPU writes ${name} ${address} instead` : 'nothing is drawn';
-    return {
-      kind: 'address-out-of-range',
-      subject: name,
-      message: `The address is out of range: there is no ${name} ${dataA >> 4}, so ${effect}.`,
-      remedy: `Keep it in 0..${size - (opcode === Opcode.polygon ? 2 : 1)}.`,
-    };
-  }
-  if (isFiller(dataA) && decodePolygon(dataB).size > 0) {
-    return {
-      kind: 'undrawn-polygon',
-      message: `Polygon slot ${FILLER_SLOT} is never drawn.`,
-      remedy: `Use slots 0 to ${FILLER_SLOT - 1}.`,
-    };
-  }
-  const holdsColor = opcode === Opcode.register ? address === 0 : opcode !== Opcode.polygon;
-  if (!holdsColor || dataB <= MAX_COLOR) return undefined;
-  const hint = opcode === Opcode.register ? ' Register 0 is the background: sprites use 1 to 31.' : '';
-  return {
-    kind: 'color-out-of-range',
-    subject: name,
-    message: `The colour 0x${dataB.toString(16)} has more than 9 bits, so the GPU uses ${dataB & MAX_COLOR}.`,
-    remedy: `Give red, green and blue three bits each.${hint}`,
-  };
 }

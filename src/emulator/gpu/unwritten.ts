@@ -3,29 +3,29 @@ import { GpuMemory, type GpuState } from './memory.js';
 import { placeholderSprites } from './placeholders.js';
 import { spriteAddress } from './shapes.js';
 
-/** 0 to 19. */
-export const SLOT_LINES: readonly number[] = Array.from({ length: SPRITE_SIZE }, (_, index) => index);
+/** Bit 0 stands for a slot's first row. */
+export const ALL_ROWS = (1 << SPRITE_SIZE) - 1;
+/** A placeholder's other rows have one colour, as those of any picture may. */
+const INNER_ROWS = (ALL_ROWS >> 1) & ~0b11;
 
 let blanks: { readonly stripes: Uint16Array; readonly placeholders: Uint16Array } | undefined;
 
-function rowsLike({ spritePixels }: GpuState, slot: number, blank: Uint16Array): number[] {
-  const rows: number[] = [];
+function rowsLike({ spritePixels }: GpuState, slot: number, blank: Uint16Array): number {
+  let rows = 0;
   for (let row = 0; row < SPRITE_SIZE; row++) {
     let column = 0;
     for (; column < SPRITE_SIZE; column++) {
       const address = spriteAddress(slot, column, row);
       if (spritePixels[address] !== blank[address]) break;
     }
-    if (column === SPRITE_SIZE) rows.push(row);
+    if (column === SPRITE_SIZE) rows |= 1 << row;
   }
   return rows;
 }
 
-/** The rows of a slot that still hold what the emulator puts there at power-up: stripes, or the slot's number. */
-export function unwrittenRows(state: GpuState, slot: number): number[] {
+/** A bit for each row of a slot that still holds what the emulator puts there at power-up: stripes, or the slot's number. */
+export function unwrittenRows(state: GpuState, slot: number): number {
   blanks ??= { stripes: new GpuMemory().spritePixels, placeholders: placeholderSprites() };
   const rows = rowsLike(state, slot, blanks.placeholders);
-  // A placeholder's outer rows have one colour, as those of any picture may.
-  const isPlaceholder = rows.some((row) => row > 1 && row < SPRITE_SIZE - 1);
-  return isPlaceholder ? rows : rowsLike(state, slot, blanks.stripes);
+  return rows & INNER_ROWS ? rows : rowsLike(state, slot, blanks.stripes);
 }

@@ -1,11 +1,11 @@
-import { PAGE_SIZE } from '../../cpu/index.js';
+import { bytesOfWords, PAGE_SIZE } from '../../cpu/index.js';
 import { fail } from '../errno.js';
 import { FileType, type Status } from '../files/open-file.js';
 import { OpenFolder } from '../files/stored-files.js';
 import type { Kernel } from '../kernel.js';
 import { Limit } from '../limits.js';
 import { NANOSECONDS, wordsOfMs } from '../time/clocks.js';
-import { bytesOf, bytesOfWords, viewOf, wordsOfLong } from '../user-memory.js';
+import { bytesOf, viewOf, wordsOfLong } from '../user-memory.js';
 import { HERE, locate, PathFlag } from './paths.js';
 import type { CallTable, SystemCall } from './table.js';
 

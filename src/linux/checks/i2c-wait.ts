@@ -36,52 +36,52 @@ class Wait {
   finding: Finding | undefined;
 }
 
-interface Waits {
-  readonly thread: Thread;
-  /** For a register of the controller, and for the accelerometer's INT_SOURCE. */
-  readonly controller: Wait;
-  readonly chip: Wait;
+/** The waits of one thread: for a register of the controller, and for the accelerometer's INT_SOURCE. */
+export class I2cWaits {
+  readonly controller = new Wait();
+  readonly chip = new Wait();
+  /** That ends both waits. */
+  hasUsedOtherDevice = false;
 }
 
 /** Finds a thread that waits for the I²C controller or the accelerometer, when nothing more can come. */
 export class I2cWaitCheck {
-  private readonly threads = new Map<Thread, Waits>();
-  private latest: Waits | undefined;
+  private readonly waits = new WeakMap<Thread, I2cWaits>();
   private writes = 0;
 
   constructor(private readonly view: ProgramView) {}
 
-  isStuck(thread: Thread): boolean {
-    const waits = this.threads.get(thread);
-    return Boolean(waits?.controller.finding ?? waits?.chip.finding);
+  waitsOf(thread: Thread): I2cWaits {
+    const waits = this.waits.get(thread) ?? new I2cWaits();
+    this.waits.set(thread, waits);
+    return waits;
   }
 
-  read(thread: Thread, offset: number, value: number): void {
+  isStuck(thread: Thread): boolean {
+    const { controller, chip } = this.waitsOf(thread);
+    return Boolean(controller.finding ?? chip.finding);
+  }
+
+  read(waits: I2cWaits, offset: number, value: number): void {
     if (offset === DATA_CMD) return;
-    const wait = this.waitsOf(thread).controller;
+    const wait = this.upToDate(waits).controller;
     // A loop may read several registers in turn. Any thread's write may bring what this one waits for.
     if (wait.writes !== this.writes || (wait.offset === offset && wait.value !== value)) this.end(wait);
     this.poll(wait, offset, value);
   }
 
-  write(thread: Thread, offset: number, value: number): void {
+  write(waits: I2cWaits, offset: number, value: number): void {
     this.writes++;
     if (offset !== DATA_CMD || value & READ_COMMAND) return;
-    const { chip } = this.waitsOf(thread);
+    const { chip } = this.upToDate(waits);
     if ((value & 0xff) === Adxl.interruptSource) this.poll(chip, offset, 0);
     else this.end(chip);
   }
 
-  usesOtherDevice(thread: Thread): void {
-    const { controller, chip } = this.waitsOf(thread);
-    this.end(controller);
-    this.end(chip);
-  }
-
   check(): void {
     const { board, threads } = this.view;
-    for (const { thread, controller, chip } of this.threads.values()) {
-      if (!threads.includes(thread)) this.threads.delete(thread);
+    for (const thread of threads) {
+      const { controller, chip } = this.upToDate(this.waitsOf(thread));
       if (controller.writes !== this.writes) this.end(controller);
       if (chip.polls > 0 && board.accelerometer.peek(Adxl.powerControl) & Adxl.measure) this.end(chip);
       const spins = thread.spin?.pollsNear(I2C0) === true;
@@ -98,11 +98,12 @@ export class I2cWaitCheck {
     }
   }
 
-  private waitsOf(thread: Thread): Waits {
-    if (this.latest?.thread === thread) return this.latest;
-    this.latest = this.threads.get(thread) ?? { thread, controller: new Wait(), chip: new Wait() };
-    this.threads.set(thread, this.latest);
-    return this.latest;
+  private upToDate(waits: I2cWaits): I2cWaits {
+    if (!waits.hasUsedOtherDevice) return waits;
+    waits.hasUsedOtherDevice = false;
+    this.end(waits.controller);
+    this.end(waits.chip);
+    return waits;
   }
 
   private poll(wait: Wait, offset: number, value: number): void {

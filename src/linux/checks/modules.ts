@@ -6,6 +6,7 @@ import type { ProgramView } from './program-view.js';
 export function watchModules(view: ProgramView, modules: Modules): void {
   const known = new Map<string, Finding | undefined>();
   modules.onMistake.add((problem, culprit) => {
+    if (!view.findings.shouldTrace(problem.kind)) return;
     const caller = typeof culprit === 'number' ? view.symbols.placeAt(culprit - 1) : undefined;
     const backtrace =
       typeof culprit !== 'number' ? view.backtraceOf(culprit) : caller ? [caller] : NO_BACKTRACE;

@@ -13,7 +13,9 @@ import type { Kernel } from '../kernel.js';
 import type { Executable } from '../load/elf.js';
 import { PIE_ADDRESS } from '../mappings.js';
 import type { Process } from '../process.js';
+import type { Runner } from '../scheduler/runner.js';
 import { Image } from '../symbols/image.js';
+import { provePreservation } from '../symbols/preservation.js';
 import { type LoadedImage, Symbols } from '../symbols/symbols.js';
 import { Unwinder } from '../symbols/unwinder.js';
 import { PROCESS_ID, type Thread } from '../thread.js';
@@ -24,6 +26,9 @@ export class ProgramView {
   readonly kernel: Kernel;
   readonly executable: LoadedImage;
   readonly unwinder: Unwinder;
+  private readonly runner: Runner;
+  /** A stripped program has none to show. */
+  private readonly hasNames: boolean;
   private readonly modules: Process['modules'];
   /** By the backtrace in a module, and then by that of the system call. */
   private readonly joined = new WeakMap<Backtrace, WeakMap<Backtrace, Backtrace>>();
@@ -37,8 +42,10 @@ export class ProgramView {
     { bytes, isPositionIndependent }: Executable,
   ) {
     this.kernel = kernel;
+    this.runner = kernel.scheduler.runner;
     this.modules = modules;
     this.executable = { image: new Image(bytes), bias: isPositionIndependent ? PIE_ADDRESS : 0 };
+    this.hasNames = this.executable.image.hasOwnCode || modules !== undefined;
     this.symbols.add(this.executable.image, this.executable.bias);
     for (const { image } of modules?.all ?? []) this.symbols.add(new Image(image.bytes));
     this.unwinder = new Unwinder(kernel.memory, this.symbols);
@@ -46,7 +53,7 @@ export class ProgramView {
 
   /** In a device's handler or a hook: the thread whose instruction it is. */
   get running(): Thread {
-    return this.kernel.scheduler.runner.current as Thread;
+    return this.runner.current as Thread;
   }
 
   add(problem: Problem, occasion: Occasion): Finding | undefined {
@@ -60,16 +67,15 @@ export class ProgramView {
 
   /** Inside a kernel module, it goes on to the program's line that made the system call. */
   backtraceOf(thread: Thread): Backtrace {
-    const { unwinder, modules, joined } = this;
-    // A stripped program has no names to show.
-    if (!this.executable.image.hasOwnCode && !modules) return NO_BACKTRACE;
-    const inner = unwinder.backtrace(thread.registers, thread.wait !== undefined);
-    const caller = modules?.callerOf(thread);
-    if (!caller) return inner;
-    const outer = unwinder.backtrace(caller, true);
-    const byOuter = joined.get(inner) ?? new WeakMap<Backtrace, Backtrace>();
-    if (!byOuter.has(outer)) joined.set(inner, byOuter.set(outer, [...inner, ...outer]));
-    return byOuter.get(outer) as Backtrace;
+    if (!this.hasNames) return NO_BACKTRACE;
+    const inner = this.unwinder.backtrace(thread.registers, thread.wait !== undefined);
+    const caller = this.modules?.callerOf(thread);
+    return caller ? this.join(inner, this.unwinder.backtrace(caller, true)) : inner;
+  }
+
+  /** See `provePreservation`. */
+  prove(location: number): Set<number> | undefined {
+    return provePreservation(this.kernel.memory, location, (address) => !this.symbols.isAssembly(address));
   }
 
   /** The library function that the user's code called, if the thread is inside one. */
@@ -84,18 +90,25 @@ export class ProgramView {
   }
 
   /** The function that `pthread_create` was given, once the thread has reached it. */
-  functionOf(thread: Thread): string | undefined {
-    const name = this.threadFunctions.get(thread) ?? this.backtraceOf(thread).at(-1)?.function;
+  functionOf(thread: Thread, backtrace?: Backtrace): string | undefined {
+    const name = this.threadFunctions.get(thread) ?? (backtrace ?? this.backtraceOf(thread)).at(-1)?.function;
     if (name) this.threadFunctions.set(thread, name);
     return name;
   }
 
-  /** Such as `thread 2 (read_keys)`. */
-  nameOf(thread: Thread): string {
+  /** Such as `thread 2 (read_keys)`. For a thread that may have ended, give one of its backtraces. */
+  nameOf(thread: Thread, backtrace?: Backtrace): string {
     if (thread.id === PROCESS_ID) return 'the main thread';
     if (thread.id < PROCESS_ID) return `the kernel thread ${thread.name}`;
-    const name = this.functionOf(thread);
+    const name = this.functionOf(thread, backtrace);
     return `thread ${thread.id - PROCESS_ID + 1}${name ? ` (${name})` : ''}`;
+  }
+
+  private join(inner: Backtrace, outer: Backtrace): Backtrace {
+    const { joined } = this;
+    const byOuter = joined.get(inner) ?? new WeakMap<Backtrace, Backtrace>();
+    if (!byOuter.has(outer)) joined.set(inner, byOuter.set(outer, [...inner, ...outer]));
+    return byOuter.get(outer) as Backtrace;
   }
 
   private findLibrary(address: number): LoadedImage | undefined {

@@ -4,115 +4,148 @@ import type { Backtrace, Problem } from '../../emulator/findings.js';
 import type { Thread } from '../thread.js';
 import { capitalised, type ProgramView } from './program-view.js';
 
+const SUBJECT = 'ports';
 const USE_A_MUTEX =
   'Hold one mutex from the read of WRFULL to the last write of WRREG, or draw from one thread only.';
+const NOT_READ = -1;
+/** Finding a rival's line takes time. So that stops when this many mixed instructions in a row were nothing new. */
+const MAX_REPEATS_TRACED = 100;
 
-/** What one thread has done towards its next instruction. */
-class Sender {
-  /** What it wrote to DATA_A and DATA_B. */
-  readonly data: (number | undefined)[] = [undefined, undefined];
-  wrfull: number | undefined;
-  /** The last other thread that disturbed this instruction. */
-  rival: { readonly name: string; readonly backtrace: Backtrace } | undefined;
+/** The bits of `pending`. */
+const WORD_A = 1;
+const WORD_B = 2;
 
-  constructor(readonly thread: Thread) {}
-}
-
-/** Follows each thread's use of the GPU's ports, which all threads share. */
-export class PushCheck {
-  private readonly senders = new WeakMap<Thread, Sender>();
-  private last: Sender | undefined;
-  /** The values of DATA_A and DATA_B, and who wrote them. */
-  private readonly data = [0, 0];
-  private readonly writers: (Sender | undefined)[] = [undefined, undefined];
+/** The GPU's ports, which all threads share. */
+export class SharedPorts {
+  /** Who wrote DATA_A and DATA_B last. */
+  writerA: Sender | undefined;
+  writerB: Sender | undefined;
   /** Who set WRREG, while it is 1. */
-  private pusher: Sender | undefined;
-  private wrfullBeforePush: number | undefined;
-
-  constructor(private readonly view: ProgramView) {}
-
-  readWrfull(thread: Thread, value: number): void {
-    this.senderOf(thread).wrfull = value & 1;
-  }
-
-  /** @param port 0 for DATA_A, and 1 for DATA_B. */
-  writeData(thread: Thread, port: number, value: number): void {
-    const sender = this.senderOf(thread);
-    const earlier = this.writers[port];
-    if (earlier && earlier !== sender && earlier.data[port] !== undefined && earlier.data[port] !== value)
-      earlier.rival = { name: this.view.nameOf(thread), backtrace: this.view.backtraceOf(thread) };
-    sender.data[port] = this.data[port] = value;
-    this.writers[port] = sender;
-  }
-
-  writeWrreg(thread: Thread, value: number): void {
-    const { pusher, data } = this;
-    if (!(value & 1)) {
-      this.pusher = undefined;
-      return;
-    }
-    const sender = this.senderOf(thread);
-    const dataA = sender.data[0] ?? data[0];
-    const dataB = sender.data[1] ?? data[1];
-    if (!isFiller(dataA)) {
-      if (dataA !== data[0] || dataB !== data[1]) this.reportMixed(sender, dataA, dataB);
-      else if (pusher && pusher !== sender && sender.data[0] !== undefined)
-        this.reportUnpushed(sender, pusher);
-    }
-    this.pusher ??= sender;
-    this.wrfullBeforePush = sender.wrfull;
-    sender.data[0] = sender.data[1] = sender.wrfull = sender.rival = undefined;
-  }
+  pusher: Sender | undefined;
+  wrfullBeforePush = NOT_READ;
 
   /** For the instruction that is being pushed. */
   explainDrop(): Problem {
     const dropped = `the FIFO held ${FIFO_DEPTH} instructions already, so the GPU dropped this one.`;
     const wait = 'Before each push, wait while WRFULL reads 1.';
     const [message, remedy] =
-      this.wrfullBeforePush === undefined
+      this.wrfullBeforePush === NOT_READ
         ? [`WRFULL was not read before this push, and ${dropped}`, wait]
         : this.wrfullBeforePush === 1
           ? [`WRFULL read 1, and the program pushed all the same: ${dropped}`, wait]
           : [`WRFULL read 0, but another thread pushed first. Then ${dropped}`, USE_A_MUTEX];
     return { kind: 'dropped-instruction', message, remedy };
   }
+}
 
-  private senderOf(thread: Thread): Sender {
-    if (this.last?.thread === thread) return this.last;
-    this.last = this.senders.get(thread) ?? new Sender(thread);
-    this.senders.set(thread, this.last);
-    return this.last;
+/** Follows what one thread has done towards its next instruction, and finds those that another thread disturbed. */
+export class Sender {
+  wrfull = NOT_READ;
+  /** What it wrote last to DATA_A and DATA_B, and which of those belong to an instruction that is not pushed yet. */
+  private a = 0;
+  private b = 0;
+  private pending = 0;
+  /** The last other thread that changed a word of this instruction, and where it did so. */
+  private rival: Thread | undefined;
+  private rivalBacktrace: Backtrace | undefined;
+  private repeats = 0;
+  /** Where it made its latest push, if that was a mixed one. */
+  private mixedAt: Backtrace | undefined;
+
+  constructor(
+    private readonly thread: Thread,
+    private readonly ports: SharedPorts,
+    private readonly view: ProgramView,
+  ) {}
+
+  /** During a push. */
+  get backtrace(): Backtrace {
+    return this.mixedAt ?? this.view.backtraceOf(this.thread);
   }
 
-  private reportMixed({ thread, rival }: Sender, dataA: number, dataB: number): void {
-    if (!rival || this.isKnown(thread)) return;
-    const { view, data } = this;
-    const ports = [dataA !== data[0] && 'DATA_A', dataB !== data[1] && 'DATA_B']
-      .filter(Boolean)
-      .join(' and ');
-    const words = (...values: number[]): string =>
-      values.map((value) => value.toString(16).padStart(8, '0')).join(' ');
-    const other = rival.name;
-    const message = `${capitalised(view.nameOf(thread))} wrote the instruction ${words(dataA, dataB)}, but ${other} changed ${ports} before the push, which made it ${words(...data)}.`;
-    this.report(thread, message, `${capitalised(other)} wrote at`, rival.backtrace);
+  writeA(value: number): void {
+    const { writerA } = this.ports;
+    this.a = value;
+    this.pending |= WORD_A;
+    if (writerA === this) return;
+    this.ports.writerA = this;
+    if (writerA && writerA.pending & WORD_A && writerA.a !== value) this.disturb(writerA);
   }
 
-  private reportUnpushed({ thread }: Sender, pusher: Sender): void {
-    if (this.isKnown(thread)) return;
-    const { view } = this;
-    const other = view.nameOf(pusher.thread);
-    const message = `${capitalised(view.nameOf(thread))} wrote 1 to WRREG while ${other} still held it at 1. Only a change from 0 to 1 pushes an instruction.`;
-    this.report(thread, message, `${capitalised(other)} was at`, view.backtraceOf(pusher.thread));
+  writeB(value: number): void {
+    const { writerB } = this.ports;
+    this.b = value;
+    this.pending |= WORD_B;
+    if (writerB === this) return;
+    this.ports.writerB = this;
+    if (writerB && writerB.pending & WORD_B && writerB.b !== value) this.disturb(writerB);
   }
 
-  private isKnown(thread: Thread): boolean {
-    return this.view.findings.repeatAt('mixed-instruction', this.view.backtraceOf(thread));
+  writeWrreg(value: number): void {
+    const { ports } = this;
+    if (!(value & 1)) {
+      ports.pusher = undefined;
+      return;
+    }
+    this.mixedAt = undefined;
+    if (ports.pusher || ports.writerA !== this || ports.writerB !== this) this.checkSharedPush();
+    ports.pusher ??= this;
+    ports.wrfullBeforePush = this.wrfull;
+    this.pending = 0;
+    this.wrfull = NOT_READ;
+    this.rival = undefined;
   }
 
-  private report(thread: Thread, message: string, label: string, backtrace: Backtrace): void {
-    this.view.add(
-      { kind: 'mixed-instruction', subject: 'ports', message, remedy: USE_A_MUTEX },
-      { backtrace: this.view.backtraceOf(thread), related: [{ label, backtrace }] },
+  private disturb(victim: Sender): void {
+    victim.rival = this.thread;
+    victim.rivalBacktrace =
+      victim.repeats < MAX_REPEATS_TRACED ? this.view.backtraceOf(this.thread) : undefined;
+  }
+
+  private checkSharedPush(): void {
+    const { pending, rival } = this;
+    const { pusher, writerA, writerB } = this.ports;
+    const pushedA = writerA?.a ?? 0;
+    const pushedB = writerB?.b ?? 0;
+    const meantA = pending & WORD_A ? this.a : pushedA;
+    const meantB = pending & WORD_B ? this.b : pushedB;
+    if (isFiller(meantA)) return;
+    if (meantA !== pushedA || meantB !== pushedB) {
+      if (rival && !this.isKnown()) this.reportMixed(rival, [meantA, meantB], [pushedA, pushedB]);
+    } else if (pusher && pusher !== this && pending & WORD_A && !this.isKnown())
+      this.reportUnpushed(pusher.thread);
+  }
+
+  private isKnown(): boolean {
+    if (!this.view.findings.shouldTrace('mixed-instruction')) return true;
+    this.mixedAt = this.view.backtraceOf(this.thread);
+    const isKnown = this.view.findings.repeatAt('mixed-instruction', this.mixedAt, SUBJECT);
+    this.repeats = isKnown ? this.repeats + 1 : 0;
+    return isKnown;
+  }
+
+  private reportMixed(rival: Thread, meant: readonly number[], pushed: readonly number[]): void {
+    const ports = ['DATA_A', 'DATA_B'].filter((_, index) => meant[index] !== pushed[index]).join(' and ');
+    const words = (values: readonly number[]): string =>
+      values.map((value) => (value >>> 0).toString(16).padStart(8, '0')).join(' ');
+    const other = this.view.nameOf(rival, this.rivalBacktrace);
+    const deed = `wrote the instruction ${words(meant)}, but ${other} changed ${ports} before the push, which made it ${words(pushed)}.`;
+    this.report(deed, other, rival, this.rivalBacktrace);
+  }
+
+  private reportUnpushed(pusher: Thread): void {
+    const other = this.view.nameOf(pusher);
+    const deed = `wrote 1 to WRREG while ${other} still held it at 1. Only a change from 0 to 1 pushes an instruction.`;
+    this.report(deed, other, pusher, undefined);
+  }
+
+  private report(deed: string, name: string, other: Thread, wroteAt: Backtrace | undefined): void {
+    const { view, thread, backtrace } = this;
+    const message = `${capitalised(view.nameOf(thread))} ${deed}`;
+    const label = `${capitalised(name)} ${wroteAt ? 'wrote' : 'was'} at`;
+    view.add(
+      { kind: 'mixed-instruction', subject: SUBJECT, message, remedy: USE_A_MUTEX },
+      { backtrace, related: [{ label, backtrace: wroteAt ?? view.backtraceOf(other) }] },
     );
   }
 }

@@ -1,5 +1,5 @@
 import { type Backtrace, percent, type ThreadLoad } from '../../emulator/findings.js';
-import { microseconds } from '../scheduler/cycles.js';
+import { microseconds, ZERO_CYCLES } from '../scheduler/cycles.js';
 import { PROCESS_ID, type Thread } from '../thread.js';
 import { capitalised, type ProgramView } from './program-view.js';
 
@@ -18,25 +18,44 @@ interface Loop {
   cycles: number;
 }
 
-class Account {
-  /** The time of the waits that were executed. The scheduler counts those that it skipped. */
-  polledCycles = 0;
-  lastAddress = 0;
-  lastValue = 0;
-  lastReadAt = 0;
-  readonly loops = new Map<Backtrace, Loop>();
+/** Where one thread's time went. */
+export class Account {
   isNoted = false;
+  /** The time of the waits that were executed. The scheduler counts those that it skipped. */
+  private polledCycles = ZERO_CYCLES;
+  private polledAt = ZERO_CYCLES;
+  private readonly loops = new Map<Backtrace, Loop>();
   private loop: Loop | undefined;
-  private countedCycles = 0;
+  private countedCycles = ZERO_CYCLES;
 
-  constructor(readonly thread: Thread) {}
+  constructor(
+    readonly thread: Thread,
+    private readonly view: ProgramView,
+    private readonly gpuPorts: readonly number[],
+  ) {}
 
   get spinCycles(): number {
     return this.thread.skippedCycles + this.polledCycles;
   }
 
+  pollsAgain(time: number): void {
+    const round = time - this.polledAt;
+    if (this.thread.search.repeats > 1 && round < LONGEST_ROUND) this.polledCycles += round;
+    this.polledAt = time;
+  }
+
+  spins(): void {
+    const { thread, loops } = this;
+    const backtrace = this.view.backtraceOf(thread);
+    if (!loops.has(backtrace) && loops.size < MAX_LOOPS) {
+      const waitsForGpu = thread.spin?.polls.some(({ address }) => this.gpuPorts.includes(address)) === true;
+      loops.set(backtrace, { backtrace, waitsForGpu, cycles: ZERO_CYCLES });
+    }
+    this.changeLoop(loops.get(backtrace));
+  }
+
   /** Gives the spinning so far to the latest loop, and the spinning from now on to `next`. */
-  changeLoop(next = this.loop): void {
+  private changeLoop(next = this.loop): void {
     if (this.loop) this.loop.cycles += this.spinCycles - this.countedCycles;
     this.countedCycles = this.spinCycles;
     this.loop = next;
@@ -44,14 +63,16 @@ class Account {
 
   get longestLoop(): Loop | undefined {
     this.changeLoop();
-    return [...this.loops.values()].sort((a, b) => b.cycles - a.cycles)[0];
+    let longest: Loop | undefined;
+    for (const loop of this.loops.values()) if (!longest || loop.cycles > longest.cycles) longest = loop;
+    return longest;
   }
 }
 
 /** Counts each thread's time on a core, and how much of it went to loops that only wait. */
 export class TimeUse {
-  private readonly accounts = new Map<Thread, Account>();
-  private account: Account | undefined;
+  /** Those of the threads that have not ended. */
+  private readonly accounts = new Set<Account>();
   /** Threads that have ended, added up by their function, since a program may start any number of them. */
   private readonly ended = new Map<string, { cycles: number; spinCycles: number; loop: Loop | undefined }>();
   private readonly startedAt: number;
@@ -63,44 +84,20 @@ export class TimeUse {
     this.startedAt = view.kernel.timeline.now;
   }
 
-  read(thread: Thread, address: number, value: number): void {
-    const account = this.accountOf(thread);
-    const time = thread.cycles - thread.skippedCycles + this.view.kernel.cpu.cycles;
-    const round = time - account.lastReadAt;
-    if (address === account.lastAddress && value === account.lastValue && round < LONGEST_ROUND)
-      account.polledCycles += round;
-    account.lastAddress = address;
-    account.lastValue = value;
-    account.lastReadAt = time;
-  }
-
-  write(thread: Thread): void {
-    this.accountOf(thread).lastAddress = 0;
-  }
-
-  /** Call when a thread is found to spin. */
-  spins(thread: Thread): void {
-    const account = this.accountOf(thread);
-    const backtrace = this.view.backtraceOf(thread);
-    if (!account.loops.has(backtrace) && account.loops.size < MAX_LOOPS) {
-      const waitsForGpu =
-        thread.spin?.polls.some(({ address }) => this.gpuPorts.includes(address >>> 0)) === true;
-      account.loops.set(backtrace, { backtrace, waitsForGpu, cycles: 0 });
-    }
-    account.changeLoop(account.loops.get(backtrace));
+  open(thread: Thread): Account {
+    const account = new Account(thread, this.view, this.gpuPorts);
+    this.accounts.add(account);
+    return account;
   }
 
   check(): void {
     const { view } = this;
     const { threads } = view;
     const { ending } = view.kernel;
-    for (const thread of threads) {
-      this.accountOf(thread);
-      // The name must be found while the thread still runs.
-      if (thread.id > PROCESS_ID) view.functionOf(thread);
-    }
-    for (const [thread, account] of this.accounts) {
-      if (!threads.includes(thread) && !ending) this.close(account);
+    // The name must be found while the thread still runs.
+    for (const thread of threads) if (thread.id > PROCESS_ID) view.functionOf(thread);
+    for (const account of this.accounts) {
+      if (!threads.includes(account.thread) && !ending) this.close(account);
       else if (!account.isNoted && account.spinCycles >= Math.max(NOTED_CYCLES, NOTED_SHARE * this.elapsed))
         this.note(account);
     }
@@ -109,8 +106,8 @@ export class TimeUse {
   get loads(): ThreadLoad[] {
     this.view.kernel.scheduler.updateCounts();
     const rows = [...this.accounts]
-      .sort(([a], [b]) => a.id - b.id)
-      .map(([thread, { spinCycles, longestLoop: loop }]) => {
+      .sort((a, b) => a.thread.id - b.thread.id)
+      .map(({ thread, spinCycles, longestLoop: loop }) => {
         return [this.view.nameOf(thread), { cycles: thread.cycles, spinCycles, loop }] as const;
       });
     return [...rows, ...this.ended].slice(0, MAX_LISTED).map(([name, { cycles, spinCycles, loop }]) => ({
@@ -125,14 +122,8 @@ export class TimeUse {
     return Math.max(1, this.view.kernel.timeline.now - this.startedAt);
   }
 
-  private accountOf(thread: Thread): Account {
-    if (this.account?.thread === thread) return this.account;
-    this.account = this.accounts.get(thread) ?? new Account(thread);
-    this.accounts.set(thread, this.account);
-    return this.account;
-  }
-
-  private close({ thread, spinCycles, longestLoop }: Account): void {
+  private close(account: Account): void {
+    const { thread, spinCycles, longestLoop } = account;
     const started = thread.id <= PROCESS_ID ? thread.name : this.view.functionOf(thread);
     const name = `ended threads${started ? ` (${started})` : ''}`;
     const earlier = this.ended.get(name) ?? { cycles: 0, spinCycles: 0, loop: longestLoop };
@@ -141,8 +132,7 @@ export class TimeUse {
       cycles: earlier.cycles + thread.cycles,
       spinCycles: earlier.spinCycles + spinCycles,
     });
-    this.accounts.delete(thread);
-    this.account = undefined;
+    this.accounts.delete(account);
   }
 
   private note(account: Account): void {

@@ -1,9 +1,10 @@
+import { bytesOfWords } from '../../cpu/index.js';
 import { EventType, FromEnd, KEY_COUNT, Sync } from '../../drivers/evdev/records.js';
 import { type Capabilities, type EvdevHandle, UNPLUGGED } from '../../drivers/evdev/system.js';
 import { fail } from '../errno.js';
 import { OpenFile, Ready, type Status } from '../files/open-file.js';
 import { ClockId, type Clocks, MICROSECONDS, wordsOfMs } from '../time/clocks.js';
-import { bytesOf, bytesOfWords, type UserMemory, viewOf } from '../user-memory.js';
+import { bytesOf, type UserMemory, viewOf } from '../user-memory.js';
 
 const RECORD_SIZE = 16;
 /** The events that are kept for a reader that falls behind. */

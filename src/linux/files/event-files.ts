@@ -1,9 +1,10 @@
+import { bytesOfWords } from '../../cpu/index.js';
 import { fail } from '../errno.js';
 import type { Timeline } from '../scheduler/timeline.js';
 import { Sender, type SignalInfo } from '../signals/numbers.js';
 import type { Clock } from '../time/clocks.js';
 import { Timer } from '../time/timer.js';
-import { bytesOfWords, viewOf } from '../user-memory.js';
+import { viewOf } from '../user-memory.js';
 import { OpenFile, OpenFlag, Ready } from './open-file.js';
 
 const MAX_COUNT = 2n ** 64n - 2n;

@@ -1,8 +1,7 @@
-import { PAGE_SIZE } from '../../cpu/index.js';
+import { bytesOfWords, PAGE_SIZE } from '../../cpu/index.js';
 import type { AddressSpace } from '../../emulator/address-space.js';
 import { hex } from '../../emulator/misuse.js';
 import type { Kernel } from '../kernel.js';
-import { bytesOfWords } from '../user-memory.js';
 
 /** The program's memory as a debugger sees it: whatever its protection, and with the devices that it has mapped. */
 export class DebugMemory {

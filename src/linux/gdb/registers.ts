@@ -1,5 +1,5 @@
-import { PC, type Registers } from '../../cpu/index.js';
-import { bytesOfWords, viewOf } from '../user-memory.js';
+import { bytesOfWords, PC, type Registers } from '../../cpu/index.js';
+import { viewOf } from '../user-memory.js';
 import { refuse } from './packets.js';
 
 // gdb numbers the registers in the order of this description: r0 to r15, the CPSR, d0 to d31, and the FPSCR.

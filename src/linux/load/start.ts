@@ -1,10 +1,10 @@
 import { ColendaError, quote } from '../../common/errors.js';
-import { PAGE_SIZE, Protection, Registers, SP } from '../../cpu/index.js';
+import { bytesOfWords, PAGE_SIZE, Protection, Registers, SP } from '../../cpu/index.js';
 import { SystemError } from '../errno.js';
 import type { Kernel } from '../kernel.js';
 import { Limit, MEGABYTE } from '../limits.js';
 import { PIE_ADDRESS, pageStart, STACK_BOTTOM, STACK_TOP, wholePages } from '../mappings.js';
-import { bytesOf, bytesOfWords } from '../user-memory.js';
+import { bytesOf } from '../user-memory.js';
 import { type Executable, readExecutable, SEGMENT_HEADER_SIZE } from './elf.js';
 import { mapUserHelpers } from './user-helpers.js';
 

@@ -1,5 +1,4 @@
-import { type Memory, PAGE_SIZE, Protection } from '../../cpu/index.js';
-import { bytesOfWords } from '../user-memory.js';
+import { bytesOfWords, type Memory, PAGE_SIZE, Protection } from '../../cpu/index.js';
 
 const PAGE = 0xffff0000;
 

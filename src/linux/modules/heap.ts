@@ -12,13 +12,38 @@ export const MAX_ALLOCATED = 64 * MEGABYTE;
 const MARGIN = 16;
 /** A freed block is used again only when this many bytes of its size were freed after it, so that a stale pointer is seen. */
 const QUARANTINE = 256 * 1024;
+const ALLOCATED_WORD = Shadow.allocated * 0x01010101;
+
+/** Addresses, the oldest first. A `Set` or `shift` would get slower as it grows. */
+class Queue {
+  private entering: number[] = [];
+  private leaving: number[] = [];
+
+  get size(): number {
+    return this.entering.length + this.leaving.length;
+  }
+
+  has(address: number): boolean {
+    return this.entering.includes(address) || this.leaving.includes(address);
+  }
+
+  add(address: number): this {
+    this.entering.push(address);
+    return this;
+  }
+
+  take(): number | undefined {
+    if (this.leaving.length === 0) [this.leaving, this.entering] = [this.entering.reverse(), []];
+    return this.leaving.pop();
+  }
+}
 
 /** `kmalloc` and its kind. Each block starts a slot whose size is a power of two, and which is aligned to that size. */
 export class Heap {
   /** The size that was asked for, by address. */
   private readonly blocks = new Map<number, number>();
-  /** By the size of the slot, the oldest first. */
-  private readonly freeSlots = new Map<number, Set<number>>();
+  /** By the size of the slot. */
+  private readonly freeSlots = new Map<number, Queue>();
   private top = 0;
   private allocated = 0;
 
@@ -54,12 +79,13 @@ export class Heap {
     this.mark(address, size, Shadow.freed);
     this.blocks.delete(address);
     this.allocated -= slot;
-    this.freeSlots.set(slot, (this.freeSlots.get(slot) ?? new Set<number>()).add(address));
+    this.freeSlots.set(slot, (this.freeSlots.get(slot) ?? new Queue()).add(address));
     this.resources.give('block', address);
   }
 
   /** What is wrong with an access to the heap, if anything. */
   check(address: number, length: number, access: Access): Problem | undefined {
+    if (length === 4 && this.memory.read32(shadowOf(address)) === ALLOCATED_WORD) return undefined;
     const shadow = this.memory.peek(shadowOf(address), Math.min(length, HEAP.start + HEAP.size - address));
     const state = shadow?.find((byte) => byte !== Shadow.allocated);
     if (state === undefined) return undefined;
@@ -88,15 +114,13 @@ export class Heap {
   }
 
   private findSlot(slot: number): number {
-    const free = this.freeSlots.get(slot) ?? new Set();
+    const free = this.freeSlots.get(slot) ?? new Queue();
     const start = Math.ceil(this.top / slot) * slot;
     if ((free.size - 1) * slot < QUARANTINE && start + slot <= HEAP.size) {
       this.top = start + slot;
       return HEAP.start + start;
     }
-    const [oldest = 0] = free;
-    free.delete(oldest);
-    return oldest;
+    return free.take() ?? 0;
   }
 
   private mark(address: number, length: number, state: number): void {

@@ -1,6 +1,6 @@
-import { type Memory, PAGE_SIZE } from '../../cpu/index.js';
+import { bytesOfWords, type Memory, PAGE_SIZE } from '../../cpu/index.js';
 import type { AddressSpace } from '../../emulator/address-space.js';
-import { bytesOfWords, viewOf } from '../user-memory.js';
+import { viewOf } from '../user-memory.js';
 import type { Heap } from './heap.js';
 import type { IoMappings } from './io-mappings.js';
 import { HEAP, IO, isIn, MODULES } from './layout.js';
@@ -52,16 +52,21 @@ export class KernelMemory {
   }
 
   word(address: number): number {
-    return this.words(address, 1)[0];
+    const word = this.memory.read32(address);
+    if (word === undefined) return viewOf(this.read(address, 4)).getUint32(0, true);
+    this.check(address, 4, 'read');
+    return word;
   }
 
   words(address: number, count: number): number[] {
-    const view = viewOf(this.read(address, 4 * count));
-    return Array.from({ length: count }, (_, index) => view.getUint32(4 * index, true));
+    const words: number[] = [];
+    for (let index = 0; index < count; index++) words.push(this.word(address + 4 * index));
+    return words;
   }
 
   setWords(address: number, ...words: number[]): void {
-    this.write(address, bytesOfWords(words));
+    if (this.memory.writeWords(address, words)) this.check(address, 4 * words.length, 'write');
+    else this.write(address, bytesOfWords(words));
   }
 
   long(address: number): bigint {

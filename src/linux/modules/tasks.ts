@@ -1,8 +1,8 @@
-import { LR, PAGE_SIZE, Protection, Registers, SP } from '../../cpu/index.js';
+import { bytesOfWords, LR, PAGE_SIZE, Protection, Registers, SP } from '../../cpu/index.js';
 import { Descriptors } from '../files/descriptors.js';
 import type { Kernel } from '../kernel.js';
 import { PROCESS_ID, Thread, type Wait } from '../thread.js';
-import { bytesOf, bytesOfWords } from '../user-memory.js';
+import { bytesOf } from '../user-memory.js';
 import { STACKS } from './layout.js';
 import { misuse, type Report } from './mistakes.js';
 

@@ -1,9 +1,9 @@
 import { type AccessSize, type Cpu, type Device, type IdleLoop, SP, type Stop } from '../../cpu/index.js';
 import type { AddressSpace } from '../../emulator/address-space.js';
 import { BUS_ACCESS_MS } from '../../emulator/bus.js';
-import { cycleAt, microseconds, msOf, NEVER } from './cycles.js';
+import { cycleAt, microseconds, msOf, NEVER, ZERO_CYCLES } from './cycles.js';
 import { type Poll, Spin } from './spin.js';
-import { Core, type Task } from './task.js';
+import { Core, type Task, type TaskObserver } from './task.js';
 import type { Timeline } from './timeline.js';
 
 const ACCESS_CYCLES = microseconds(BUS_ACCESS_MS * 1000);
@@ -19,14 +19,6 @@ const CALLED_FRAMES_SIZE = 0x10000;
  */
 const LONGEST_SHARED_SPIN = microseconds(2000);
 
-/** Is told of each access that a task makes to a device, and of each spin that is found. */
-export interface RunObserver {
-  read(task: Task, address: number, value: number): void;
-  /** Called before the device gets the value. */
-  write(task: Task, address: number, value: number): void;
-  spins(task: Task): void;
-}
-
 /**
  * Executes a stretch of one core's instructions, and stands between them and the devices.
  *
@@ -34,18 +26,19 @@ export interface RunObserver {
  * time. So the devices get the accesses of both cores in the order of their times, as on the board.
  */
 export class Runner implements Device {
-  observer: RunObserver | undefined;
+  /** Gives each task its observer, before it first runs. */
+  observe: ((task: Task) => TaskObserver) | undefined;
   private core = new Core();
   private other = new Core();
   private task!: Task;
   /** The time of the scheduler's next event. No access is made from then on. */
-  private event = 0;
+  private event = ZERO_CYCLES;
   /** The accesses so far, while a search for a spin is on. One that changed something is undefined. */
   private accesses: (Poll | undefined)[] | undefined;
   /** Of the latest access. */
   private address = 0;
   /** While a core polls ahead of the other, no device hears of it. Until this time it gets its last answer again. */
-  private sameUntil = 0;
+  private sameUntil = ZERO_CYCLES;
   private seemsToWait = false;
   private isHalted = false;
 
@@ -63,6 +56,7 @@ export class Runner implements Device {
     this.core = core;
     this.other = other;
     this.task = task;
+    task.observer ??= this.observe?.(task);
     this.event = event;
     this.seemsToWait = false;
     this.sameUntil = 0;
@@ -79,7 +73,7 @@ export class Runner implements Device {
 
     if (stop.kind === 'idle') task.spin = this.spinOf(stop.loop);
     else if (stop.kind !== 'budget' && stop.kind !== 'device') task.trap = stop;
-    if (task.spin) this.observer?.spins(task);
+    if (task.spin) task.observer?.spins();
     if (this.accesses && !task.spin) search.postpone(task.cycles);
     if (this.seemsToWait) search.hurry(task.cycles);
   }
@@ -97,11 +91,12 @@ export class Runner implements Device {
 
   read(address: number, size: AccessSize): number {
     const { bus } = this;
-    const { search } = this.task;
+    const { search, observer } = this.task;
     const time = this.core.time + this.cpu.cycles;
     this.address = address;
     const isRepeated = address === search.lastAddress;
     if (isRepeated && size === 4 && time < this.sameUntil) {
+      observer?.pollsAgain(time);
       this.cpu.spend(ACCESS_CYCLES);
       return search.lastValue;
     }
@@ -114,10 +109,11 @@ export class Runner implements Device {
       isPoll ? { address: wordAt(address), value: bus.peek(wordAt(address)), time } : undefined,
     );
     const value = bus.read(address, size);
-    this.observer?.read(this.task, address, value);
+    observer?.read(address | 0, value);
     search.repeats = isRepeated && value === search.lastValue ? search.repeats + 1 : 0;
     search.lastAddress = address;
     search.lastValue = value;
+    if (search.repeats > 0) observer?.pollsAgain(time);
     if (search.repeats === REPEATS_BEFORE_SEARCH) this.searchIfWaiting(address, time);
     this.finishAccess(address);
     const isWaiting = readsAhead && size === 4 && search.repeats > REPEATS_BEFORE_SEARCH && !this.accesses;
@@ -126,17 +122,25 @@ export class Runner implements Device {
   }
 
   write(address: number, size: AccessSize, value: number): void {
-    const { bus } = this;
+    const { task } = this;
     const time = this.core.time + this.cpu.cycles;
     this.address = address;
     if (!this.takeTurn(time)) return;
-    const before = this.accesses && bus.isLatch(address) ? bus.read(address) : undefined;
-    this.observer?.write(this.task, address, value);
-    bus.write(address, value, size);
-    const isSame = before !== undefined && bus.read(address) === before;
-    this.accesses?.push(isSame ? { address, value: before, time } : undefined);
-    this.task.search.lastAddress = 0;
+    task.observer?.write(address | 0, value | 0);
+    if (this.accesses) this.accesses.push(this.writeInSearch(address, size, value, time));
+    else this.bus.write(address, value, size);
+    task.search.lastAddress = 0;
     this.finishAccess(address);
+  }
+
+  /** A write that changes nothing counts as a poll. */
+  private writeInSearch(address: number, size: AccessSize, value: number, time: number): Poll | undefined {
+    const { bus } = this;
+    const before = bus.isLatch(address) ? bus.read(address) : undefined;
+    bus.write(address, value, size);
+    return before !== undefined && bus.read(address) === before
+      ? { address, value: before, time }
+      : undefined;
   }
 
   private isAhead(time: number): boolean {
@@ -156,15 +160,20 @@ export class Runner implements Device {
   }
 
   private finishAccess(address: number): void {
-    const { cpu, other, timeline } = this;
+    const { cpu } = this;
     if (this.isHalted && !cpu.stopBeforeAccess()) cpu.stopAfterAccess();
     cpu.spend(ACCESS_CYCLES);
-    // The access may have changed what the other core is waiting for.
-    const spin = other.task?.spin;
-    if (!spin?.pollsNear(address)) return;
-    const changed = spin.changedPoll(this.bus, timeline.now);
-    if (changed) other.endSpin(timeline.now - changed.time);
-    if (changed || spin.checkAt < this.event) cpu.stopAfterAccess();
+    const spin = this.other.task?.spin;
+    if (spin) this.checkOtherSpin(spin, address);
+  }
+
+  /** The access may have changed what the other core is waiting for. */
+  private checkOtherSpin(spin: Spin, address: number): void {
+    if (!spin.pollsNear(address)) return;
+    const { now } = this.timeline;
+    const changed = spin.changedPoll(this.bus, now);
+    if (changed) this.other.endSpin(now - changed.time);
+    if (changed || spin.checkAt < this.event) this.cpu.stopAfterAccess();
   }
 
   private searchIfWaiting(address: number, time: number): void {

@@ -1,6 +1,6 @@
 import type { Cpu, Stop } from '../../cpu/index.js';
 import type { AddressSpace } from '../../emulator/address-space.js';
-import { cycleAt, microseconds, NEVER, nextMultiple } from './cycles.js';
+import { cycleAt, microseconds, NEVER, nextMultiple, ZERO_CYCLES } from './cycles.js';
 import { Runner } from './runner.js';
 import { Core, type Task } from './task.js';
 import type { Timeline } from './timeline.js';
@@ -38,11 +38,11 @@ export class Scheduler<T extends Task> {
   private readonly queue: T[] = [];
   private tickAt = NEVER;
   /** It follows the least `fairCycles` of the tasks that are ready, and never falls. */
-  private fairFloor = 0;
+  private fairFloor = ZERO_CYCLES;
   private hasChange = false;
   /** Whether code has run since the memory that spins depend on was checked, and when the next check is due. */
   private hasRun = false;
-  private memoryCheckAt = 0;
+  private memoryCheckAt = ZERO_CYCLES;
   private isStopped = false;
 
   constructor(

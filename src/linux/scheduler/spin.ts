@@ -1,6 +1,6 @@
 import type { IdleLoop } from '../../cpu/index.js';
 import type { AddressSpace } from '../../emulator/address-space.js';
-import { cycleAt, microseconds, NEVER } from './cycles.js';
+import { cycleAt, microseconds, NEVER, ZERO_CYCLES } from './cycles.js';
 
 /** An access that leaves its register as it was: a read without side effects, or a write of the same value. */
 export interface Poll {
@@ -49,12 +49,16 @@ const SHORTEST_SEARCH = { computing: 1500, polling: 6000 } as const;
 /** When to look for a spin in one thread. Looking is slow, so it happens less often each time that it fails. */
 export class SpinSearch {
   /** In cycles of the thread's own running time. */
-  dueAt: number = FIRST_GAP;
+  dueAt = ZERO_CYCLES;
   /** The thread's last device access if that was a read, and how many times in a row it was repeated. */
   lastAddress = 0;
   lastValue = 0;
   repeats = 0;
   private gap = FIRST_GAP;
+
+  constructor() {
+    this.restart(0);
+  }
 
   /** A longer search finds longer loops. This keeps it to a few percent of the host's time. */
   get budget(): number {

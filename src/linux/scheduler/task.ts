@@ -1,5 +1,17 @@
 import { type Registers, SP, type Stop } from '../../cpu/index.js';
+import { ZERO_CYCLES } from './cycles.js';
 import { type Spin, SpinSearch } from './spin.js';
+
+/** Is told of what one task does with the devices. Addresses are signed numbers. */
+export interface TaskObserver {
+  read(address: number, value: number): void;
+  /** Called before the device gets the value, which is a signed number too. */
+  write(address: number, value: number): void;
+  /** A read gave the same value as the access before it. `time` is in cycles. */
+  pollsAgain(time: number): void;
+  /** It has been found to spin. */
+  spins(): void;
+}
 
 /** What the scheduler knows of a thread. */
 export class Task {
@@ -12,12 +24,13 @@ export class Task {
   /** Set by a debugger. The task then needs attention after every instruction. */
   stepping: { hasMoved: boolean } | undefined;
   /** Its time on a core, and the part of that which was spent in spins that were not run. */
-  cycles = 0;
-  skippedCycles = 0;
+  cycles = ZERO_CYCLES;
+  skippedCycles = ZERO_CYCLES;
   /** Its running time as Linux's fair scheduler counts it. The thread with the least runs next. */
-  fairCycles = 0;
+  fairCycles = ZERO_CYCLES;
   /** The loop in which it waits. Its registers are those of the start of a round. */
   spin: Spin | undefined;
+  observer: TaskObserver | undefined;
   readonly search = new SpinSearch();
   readonly stackTop: number;
 
@@ -29,9 +42,9 @@ export class Task {
 /** One of the two processor cores. */
 export class Core<T extends Task = Task> {
   /** How far it has run, in cycles. While its task spins, this is the start of a round and may lag behind. */
-  time = 0;
+  time = ZERO_CYCLES;
   task: T | undefined;
-  instructions = 0;
+  instructions = ZERO_CYCLES;
 
   /** Whether its instructions have to be executed. */
   get isRunning(): boolean {

@@ -1,10 +1,10 @@
 import { VirtualClock } from '../../emulator/virtual-clock.js';
-import { cycleAt, msOf } from './cycles.js';
+import { cycleAt, msOf, ZERO_CYCLES } from './cycles.js';
 
 /** The time that both cores have reached. Devices and system calls see this one. */
 export class Timeline {
   /** In cycles. */
-  now: number;
+  now = ZERO_CYCLES;
   /** The kernel's own alarms. Unlike the board's, they never ring in the middle of an instruction. */
   readonly alarms = new VirtualClock();
   /** The board's clock does not pass this time. */

@@ -5,7 +5,7 @@ const SYMBOL_SIZE = 16;
 const SectionType = { symbols: 2, noBits: 8, dynamicSymbols: 11 } as const;
 const SectionFlag = { code: 4, compressed: 0x800 } as const;
 const SymbolType = { none: 0, object: 1, function: 2 } as const;
-const WEAK = 2;
+const Binding = { local: 0, weak: 2 } as const;
 
 export interface Section {
   readonly name: string;
@@ -27,6 +27,8 @@ export interface ElfSymbol {
   /** Whether it has `.type name, %function`. */
   readonly isTyped: boolean;
   readonly isWeak: boolean;
+  /** Whether other files can use it. A weak symbol is global too. */
+  readonly isGlobal: boolean;
 }
 
 export type Content = 'arm' | 'thumb' | 'data';
@@ -70,11 +72,19 @@ class LazySymbol implements ElfSymbol {
     readonly address: number,
     readonly size: number,
     readonly isTyped: boolean,
-    readonly isWeak: boolean,
+    private readonly binding: number,
   ) {}
 
   get name(): string {
     return textAt(this.names, this.nameAt);
+  }
+
+  get isWeak(): boolean {
+    return this.binding === Binding.weak;
+  }
+
+  get isGlobal(): boolean {
+    return this.binding !== Binding.local;
   }
 }
 
@@ -98,7 +108,7 @@ export function readSymbols(sections: readonly Section[]): SymbolTable {
     }
     const isTyped = type === SymbolType.function;
     const address = isTyped ? value - (value & 1) : value;
-    const symbol = new LazySymbol(names, nameAt, address, size, isTyped, ((info >> 4) & 15) === WEAK);
+    const symbol = new LazySymbol(names, nameAt, address, size, isTyped, (info >> 4) & 15);
     (section.isCode && type !== SymbolType.object ? table.code : table.variables).push(symbol);
   }
   // Of several symbols at one address, a search finds the last.

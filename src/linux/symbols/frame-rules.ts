@@ -1,31 +1,66 @@
 import { LR, type Memory, SP } from '../../cpu/index.js';
-import { CONSTANT, IP, type State, type Term, trace } from './tracer.js';
+import { CONSTANT, IP, isRegister, type State, type Term, trace } from './tracer.js';
 
 /** The frame pointers of Thumb and of ARM code. */
 export const R7 = 7;
 export const R11 = 11;
 
+/** In place of an offset: the value is still in its register, or it is not known. No word lies at these. */
+export const IN_REGISTER = 1;
+const LOST = 3;
+
 /** How to get a caller's registers from those at one location of the function that it called. */
 export interface FrameRule {
-  readonly returnAddress: Term;
-  readonly sp: Term;
-  readonly r7: Term | undefined;
-  readonly r11: Term | undefined;
+  /** sp, r7 or r11. The other numbers are offsets from its value. */
+  readonly base: number;
+  /** The caller's sp. */
+  readonly end: number;
+  /** Where lr, r7 and r11 are saved. */
+  readonly returnAt: number;
+  readonly r7At: number;
+  readonly r11At: number;
 }
 
+/** For code that has not changed the stack. */
+export const NO_FRAME: FrameRule = {
+  base: SP,
+  end: 0,
+  returnAt: IN_REGISTER,
+  r7At: IN_REGISTER,
+  r11At: IN_REGISTER,
+};
+
 const MAX_FUNCTION_INSTRUCTIONS = 30_000;
+/** A function that draws a picture can be thousands of calls in a row. With a frame pointer, its start tells enough. */
+const ENOUGH_INSTRUCTIONS = 300;
 const MAX_INSTRUCTIONS_TO_RETURN = 2000;
 const MAX_RETURNS = 3;
 /** In instructions, at most. */
 const PROLOGUE_AND_EPILOGUE = 10;
 
-const isFrameTerm = (term: Term | undefined): term is Term =>
-  term !== undefined && [R7, R11, SP, LR].includes(term.base);
+/** From the terms for the caller's registers. */
+function ruleOf(
+  sp: Term | undefined,
+  returnAddress: Term | undefined,
+  r7: Term | undefined,
+  r11: Term | undefined,
+): FrameRule | undefined {
+  if (!sp || sp.isLoaded || ![R7, R11, SP].includes(sp.base)) return undefined;
+  const placeOf = (term: Term | undefined, register: number): number => {
+    if (isRegister(term, register)) return IN_REGISTER;
+    return term?.isLoaded && term.base === sp.base && term.offset % 4 === 0 ? term.offset | 0 : LOST;
+  };
+  const returnAt = placeOf(returnAddress, LR);
+  if (returnAt === LOST) return undefined;
+  return { base: sp.base, end: sp.offset | 0, returnAt, r7At: placeOf(r7, R7), r11At: placeOf(r11, R11) };
+}
 
 /** What a function has done to the stack at each of its locations, found by following it from its start. */
 export class FunctionFrames {
   private readonly states = new Map<number, State>();
   private tableJump: State | undefined;
+  /** The last state that was reached, if the rest of a long function was not followed. */
+  private body: State | undefined;
   /** The registers from which the frame is found, the most trusted first. */
   private readonly bases: readonly number[];
 
@@ -33,6 +68,9 @@ export class FunctionFrames {
     for (const { state, leaves } of trace(memory, start, end, MAX_FUNCTION_INSTRUCTIONS)) {
       if (!leaves) this.states.set(state.location, state);
       else if (state.registers[SP]?.offset !== 0) this.tableJump ??= state;
+      if (this.states.size !== ENOUGH_INSTRUCTIONS || leaves || !this.keepsFramePointer(state)) continue;
+      this.body = state;
+      break;
     }
     // A frame pointer stays right after `alloca`, and after a call to assembly that returns with a wrong SP.
     const states = [...this.states.values()];
@@ -52,6 +90,16 @@ export class FunctionFrames {
   /** The cases of a `switch` are reached through a table, which is not followed. The stack is as it was at the jump. */
   get inSwitch(): FrameRule | undefined {
     return ruleSinceStart(this.tableJump, this.bases);
+  }
+
+  /** For the part of a long function that was not followed, apart from its epilogue. */
+  get inBody(): FrameRule | undefined {
+    return ruleSinceStart(this.body, this.bases);
+  }
+
+  private keepsFramePointer({ registers }: State): boolean {
+    const states = [...this.states.values()];
+    return [R7, R11].some((register) => registers[register]?.base === SP && isFramePointer(states, register));
   }
 }
 
@@ -80,11 +128,9 @@ function ruleSinceStart(state: State | undefined, bases: readonly number[]): Fra
       if (address.base === SP && address.offset >= stackTop && value?.base === register)
         saved = { base, offset: address.offset - depth, isLoaded: true };
     }
-    const now = registers[register];
-    return saved ?? (now?.base === register && now.offset === 0 && !now.isLoaded ? now : undefined);
+    return saved ?? (isRegister(registers[register], register) ? registers[register] : undefined);
   };
-  const returnAddress = find(LR);
-  return returnAddress && { returnAddress, sp: { base, offset: -depth }, r7: find(R7), r11: find(R11) };
+  return ruleOf({ base, offset: -depth }, find(LR), find(R7), find(R11));
 }
 
 /** Rules found by following the code from a location to its returns. This needs no symbols. */
@@ -99,13 +145,9 @@ export function* rulesFromReturns(
     const { [R7]: r7, [R11]: r11, [SP]: sp, [LR]: lr } = state.registers;
     // A jump through a fixed address or IP goes on to a shared library, which then returns for this function.
     const returnAddress = leaves.target?.base === CONSTANT || leaves.target?.base === IP ? lr : leaves.target;
-    if (!isFrameTerm(returnAddress) || !isFrameTerm(sp)) continue;
-    yield {
-      returnAddress,
-      sp,
-      r7: isFrameTerm(r7) ? r7 : undefined,
-      r11: isFrameTerm(r11) ? r11 : undefined,
-    };
+    const rule = ruleOf(sp, returnAddress, r7, r11);
+    if (!rule) continue;
+    yield rule;
     if (++found === MAX_RETURNS) return;
   }
 }

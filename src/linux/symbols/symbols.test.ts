@@ -18,7 +18,7 @@ const FILES = {
 #include <stdlib.h>
 #include <string.h>
 int outer(int (*back)(int), int n);
-volatile int total;
+volatile int total; void unrolled(void);
 int compare(const void *a, const void *b) { return *(int *)a - *(int *)b; }
 __attribute__((noinline)) int sized(int n) {
   char text[n + 40];
@@ -33,7 +33,7 @@ __attribute__((noinline)) void never(void) {
       case 2: total += outer(sized, n); break;
       case 3: free(malloc(total)); break;
       case 4: total = atoi("12"); break;
-      case 5: total ^= 9; break;
+      case 5: total ^= 9; unrolled(); break;
       default: abort();
     }
   }
@@ -41,6 +41,9 @@ __attribute__((noinline)) void never(void) {
 int main(void) {
   never();
   return total;
+}
+__attribute__((noinline)) void unrolled(void) {
+  ${'total += compare((int *)&total, (int *)&total);'.repeat(60)}
 }
 `,
   'lib.s': `        .arm
@@ -166,7 +169,15 @@ describe.skipIf(!CROSS_GCC)('symbols', () => {
     const names = new Set(
       [...backtraces(compile('-O2').bytes)].flatMap(([found]) => found.map(describeCall)),
     );
-    expect([...names].sort()).toEqual(['compare()', 'inner()', 'main()', 'never()', 'outer()', 'sized()']);
+    expect([...names].sort()).toEqual([
+      'compare()',
+      'inner()',
+      'main()',
+      'never()',
+      'outer()',
+      'sized()',
+      'unrolled()',
+    ]);
   });
 
   it('reads a damaged file without an error', () => {

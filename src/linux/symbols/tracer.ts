@@ -24,12 +24,18 @@ export interface Term {
   readonly isLoaded?: boolean;
 }
 
+/** Whether it is the value that a register had where the trace began. */
+export const isRegister = (term: Term | undefined, register: number): boolean =>
+  term?.base === register && term.offset === 0 && !term.isLoaded;
+
 export interface State {
   /** The address, plus 1 in Thumb state. */
   readonly location: number;
   readonly itState: number;
   /** The address of the instruction that led here. */
   readonly previous?: number;
+  /** The location of the function that that instruction called, if it is known. */
+  readonly called?: number;
   readonly registers: readonly (Term | undefined)[];
   /** What has been stored, the latest first. */
   readonly stores?: Store;
@@ -50,6 +56,10 @@ export interface Step {
 }
 
 const CHANGED_BY_CALLS = [0, 1, 2, 3, IP, LR];
+
+export const afterCall = (registers: State['registers']): State['registers'] =>
+  registers.map((term, index) => (CHANGED_BY_CALLS.includes(index) ? undefined : term));
+
 const constant = (offset: number): Term => ({ base: CONSTANT, offset: offset | 0 });
 
 export function decodeAt(memory: Memory, location: number, itState = 0): Instruction | undefined {
@@ -59,6 +69,11 @@ export function decodeAt(memory: Memory, location: number, itState = 0): Instruc
   const [first, second] = [a | (b << 8), c | (d << 8)];
   if (!(location & 1)) return decodeArm(first | (second << 16));
   return decodeThumb(startsThumb32(first) ? (first << 16) | second : first, itState);
+}
+
+export function stateAt(start: number): State {
+  const registers = Array.from({ length: PC }, (_, base) => ({ base, offset: 0 }));
+  return { location: start, itState: 0, registers };
 }
 
 /**
@@ -71,8 +86,7 @@ export function* trace(
   end: number | undefined,
   limit: number,
 ): Generator<Step> {
-  const registers = Array.from({ length: PC }, (_, base) => ({ base, offset: 0 }));
-  const queue: State[] = [{ location: start, itState: 0, registers }];
+  const queue = [stateAt(start)];
   const seen = new Set<number>();
   for (const state of queue) {
     const { location } = state;
@@ -98,23 +112,30 @@ export function* trace(
       );
       const hasSkipped =
         !instruction.branches && (state.hasSkipped || after.registers[SP] !== state.registers[SP]);
-      queue.push({ ...state, ...next, registers: kept, hasSkipped });
+      queue.push({ ...state, ...next, registers: kept, hasSkipped, called: undefined });
       if (!instruction.branches || state.hasSkipped) continue;
     }
+    const destination = target?.base === CONSTANT && !target.isLoaded ? target.offset >>> 0 : undefined;
     const link = after.registers[LR];
     if (!instruction.branches) queue.push({ ...after, ...next });
-    else if (link?.base === CONSTANT && link.offset >>> 0 === next.location) {
-      const kept = after.registers.map((term, index) =>
-        CHANGED_BY_CALLS.includes(index) ? undefined : term,
-      );
-      queue.push({ ...after, ...next, registers: kept });
-    } else if (target?.base === CONSTANT && !target.isLoaded)
-      queue.push({ ...after, location: target.offset >>> 0, itState: 0 });
+    else if (link?.base === CONSTANT && link.offset >>> 0 === next.location)
+      queue.push({ ...after, ...next, registers: afterCall(after.registers), called: destination });
+    else if (destination !== undefined) queue.push({ ...after, location: destination, itState: 0 });
     else yield { state: after, leaves: { target } };
   }
 }
 
-function execute(memory: Memory, state: State, instruction: Instruction): { after: State; target?: Term } {
+/** Only saved registers matter to a backtrace, and leaving out the rest keeps the list of stores short. */
+const savesRegister = (_: Term, value: Term | undefined): boolean =>
+  value !== undefined && value.base > 3 && isRegister(value, value.base);
+
+/** The state after an instruction whose condition passes, and where it branches to. `keeps` chooses the stores. */
+export function execute(
+  memory: Memory,
+  state: State,
+  instruction: Instruction,
+  keeps = savesRegister,
+): { after: State; target?: Term } {
   const loaded: (Term | undefined)[] = [];
   const evaluate = (value: Value): Term | undefined => {
     if (value.kind === 'constant') return constant(value.number);
@@ -132,7 +153,7 @@ function execute(memory: Memory, state: State, instruction: Instruction): { afte
     if (b?.base !== CONSTANT || b.isLoaded) return undefined;
     if (isKnown) return constant(compute(value.kind, a.offset, b.offset));
     // "mov pc, lr" keeps the Thumb bit with an OR.
-    if (value.kind === 'or' && b.offset >>> 1 === 0) return a;
+    if (value.kind === 'or' && instruction.branches && b.offset >>> 1 === 0) return a;
     const isOffset = !a.isLoaded && (value.kind === 'add' || value.kind === 'sub');
     return isOffset ? { base: a.base, offset: compute(value.kind, a.offset, b.offset) } : undefined;
   };
@@ -144,9 +165,7 @@ function execute(memory: Memory, state: State, instruction: Instruction): { afte
       const at = { base: start.base, offset: start.offset + 4 * index };
       const value = kind === 'store' ? evaluate(values[index]) : undefined;
       if (kind === 'load') loaded[index] = load(memory, stores, at);
-      // Only saved registers matter, and leaving out the rest keeps the list short.
-      else if (value && value.base > 3 && value.offset === 0 && !value.isLoaded)
-        stores = { address: at, value, earlier: stores };
+      else if (keeps(at, value)) stores = { address: at, value, earlier: stores };
     }
   }
   const registers = [...state.registers];

@@ -1,9 +1,16 @@
 import { LR, type Memory, PAGE_SIZE, type Registers, SP } from '../../cpu/index.js';
 import type { Backtrace, Place } from '../../emulator/findings.js';
 import { followsCall } from './calls.js';
-import { type FrameRule, FunctionFrames, R7, R11, rulesFromReturns } from './frame-rules.js';
+import {
+  type FrameRule,
+  FunctionFrames,
+  IN_REGISTER,
+  NO_FRAME,
+  R7,
+  R11,
+  rulesFromReturns,
+} from './frame-rules.js';
 import type { Symbols } from './symbols.js';
-import type { Term } from './tracer.js';
 
 /** Calls that are followed, and how many of them that are the user's own are kept. */
 const MAX_DEPTH = 48;
@@ -13,40 +20,61 @@ const MAX_STACKS = 20_000;
 /** How far up the stack to look for the user's code, when the library's frames cannot be followed. */
 const MAX_SEARCHED_BYTES = 16_384;
 
+/** No stack and no code lies at this address, so it stands for a register whose value is not known. */
+const UNKNOWN = 0;
+
 /** One location of the code. */
 interface Site {
+  readonly location: number;
+  /** 1 if the instruction before the location is the one that counts, and otherwise 0. */
+  readonly passed: number;
   readonly place: Place | undefined;
   /** The ways that may lead to its caller, the most certain first. They are found as they are needed. */
   readonly rules: FrameRule[];
-  readonly moreRules: Iterator<FrameRule>;
+  moreRules: Iterator<FrameRule> | undefined;
+  /** Whether it is in the function that a thread starts with. */
+  readonly isOutermost: boolean;
 }
 
 /** A stack from its innermost call up to one site. Stacks form a tree, so each is turned into places only once. */
 interface Stack {
   readonly site: Site;
   readonly backtrace: Backtrace;
-  /** No caller is looked for: it has reached `main`, or has enough places. */
+  /** No caller is looked for: it has reached the thread's start, or has enough places. */
   readonly isComplete: boolean;
-  readonly callers: Map<number, Stack>;
+  /** Its site's, which is nearly always the right one. */
+  readonly firstRule: FrameRule | undefined;
+  /** By return address. It is null for a word that was tried, and is none. */
+  readonly callers: Map<number, Stack | null>;
   /** Most stacks go on as they did the last time. */
   lastReturn: number;
   lastCaller: Stack | undefined;
 }
 
-/** The same rule, in objects of one shape, which JavaScript reads several times faster. */
-function uniform({ returnAddress, sp, r7, r11 }: FrameRule): FrameRule {
-  const copy = ({ base, offset, isLoaded = false }: Term): Term => ({ base, offset, isLoaded });
-  return { returnAddress: copy(returnAddress), sp: copy(sp), r7: r7 && copy(r7), r11: r11 && copy(r11) };
+function ruleAt(site: Site, index: number): FrameRule | undefined {
+  const found = index < site.rules.length ? undefined : site.moreRules?.next();
+  if (found?.done) site.moreRules = undefined;
+  else if (found) site.rules.push(found.value);
+  return site.rules.at(index);
 }
 
-/** Finds backtraces. A stack that it has seen before costs a few reads for each call, and gives the same array. */
+/**
+ * Finds backtraces. A stack that it has seen before costs a few reads for each call, and gives the same array. Every
+ * push needs one, so addresses are signed numbers here, which JavaScript does not have to allocate.
+ */
 export class Unwinder {
-  private readonly stacks = new Map<number, Stack>();
-  private readonly sites = new Map<number, Site>();
+  /** By location: for an instruction that is about to run, and for the one before that. */
+  private readonly stacks = [new Map<number, Stack>(), new Map<number, Stack>()];
+  private readonly sites = [new Map<number, Site>(), new Map<number, Site>()];
   private readonly functions = new Map<number, FunctionFrames>();
   private stackCount = 0;
-  /** The registers of the frame that has been reached. NaN is unknown. */
-  private readonly values = new Float64Array(LR + 1);
+  /** Where the last backtrace began. A program's pushes often all come from one instruction. */
+  private latest: Stack | undefined;
+  /** The registers of the frame that has been reached. */
+  private sp = UNKNOWN;
+  private lr = UNKNOWN;
+  private r7 = UNKNOWN;
+  private r11 = UNKNOWN;
 
   constructor(
     private readonly memory: Memory,
@@ -55,8 +83,9 @@ export class Unwinder {
 
   /** Call this when code has been replaced by other code. */
   forget(): void {
-    for (const cache of [this.stacks, this.sites, this.functions]) cache.clear();
+    for (const cache of [...this.stacks, ...this.sites, this.functions]) cache.clear();
     this.stackCount = 0;
+    this.latest = undefined;
   }
 
   /**
@@ -68,25 +97,23 @@ export class Unwinder {
     isInSystemCall = false,
     onLocation?: (location: number) => void,
   ): Backtrace {
-    if (this.stackCount > MAX_STACKS) this.forget();
-    const { values } = this;
-    values[R7] = registers.get(R7);
-    values[R11] = registers.get(R11);
-    values[SP] = registers.get(SP);
-    values[LR] = registers.get(LR);
-    const location = registers.pc + Number(registers.thumb);
-    const key = isInSystemCall ? -location : location;
-    let stack = this.stacks.get(key) ?? this.grow(undefined, key);
-    onLocation?.(location);
+    this.sp = registers.getSigned(SP);
+    this.lr = registers.getSigned(LR);
+    this.r7 = registers.getSigned(R7);
+    this.r11 = registers.getSigned(R11);
+    const { location } = registers;
+    const passed = isInSystemCall ? 1 : 0;
+    const { latest } = this;
+    let stack =
+      latest && latest.site.location === location && latest.site.passed === passed
+        ? latest
+        : this.stackAt(location, passed);
+    onLocation?.(location >>> 0);
     for (let depth = 0; depth < MAX_DEPTH && !stack.isComplete; depth++) {
-      const returnAddress = this.leave(stack);
-      if (returnAddress === undefined) break;
-      onLocation?.(returnAddress);
-      if (returnAddress !== stack.lastReturn) {
-        stack.lastCaller = stack.callers.get(-returnAddress) ?? this.grow(stack, -returnAddress);
-        stack.lastReturn = returnAddress;
-      }
-      stack = stack.lastCaller as Stack;
+      const caller = this.leave(stack);
+      if (!caller) break;
+      onLocation?.(stack.lastReturn >>> 0);
+      stack = caller;
     }
     return stack.backtrace;
   }
@@ -98,41 +125,58 @@ export class Unwinder {
       const [low = 0, high = 0] = memory.peek(address, 2) ?? [];
       return low | (high << 8);
     };
-    return location >= PAGE_SIZE && memory.allows(location - 2, 1, 'execute') && followsCall(read, location);
+    const unsigned = location >>> 0;
+    return unsigned >= PAGE_SIZE && memory.allows(unsigned - 2, 1, 'execute') && followsCall(read, unsigned);
   }
 
-  /** @param key The location, negated if the instruction before it is the one that counts. */
-  private grow(inner: Stack | undefined, key: number): Stack {
-    const site = this.sites.get(key) ?? this.newSite(key);
-    const known = inner?.backtrace ?? [];
-    const backtrace = site.place ? [...known, site.place] : known;
-    const isComplete = site.place?.function === 'main' || backtrace.length >= MAX_PLACES;
-    const stack = {
-      site,
-      backtrace,
-      isComplete,
-      callers: new Map(),
-      lastReturn: Number.NaN,
-      lastCaller: undefined,
-    };
-    (inner?.callers ?? this.stacks).set(key, stack);
-    this.stackCount++;
+  private stackAt(location: number, passed: number): Stack {
+    if (this.stackCount > MAX_STACKS) this.forget();
+    const stacks = this.stacks[passed];
+    this.latest =
+      stacks.get(location) ?? this.keep(stacks, location, this.newStack(undefined, location, passed));
+    return this.latest;
+  }
+
+  private keep<T>(stacks: Map<number, T>, location: number, stack: T): T {
+    stacks.set(location, stack);
+    if (++this.stackCount > MAX_STACKS) this.latest = undefined;
     return stack;
   }
 
-  private newSite(key: number): Site {
-    const location = Math.abs(key);
-    const address = location - (location & 1) - (key < 0 ? 1 : 0);
-    const site = {
-      place: this.symbols.placeAt(address),
-      rules: [],
-      moreRules: this.findRules(location, address),
+  private newStack(inner: Stack | undefined, location: number, passed: number): Stack {
+    const site = this.sites[passed].get(location) ?? this.newSite(location, passed);
+    const known = inner?.backtrace ?? [];
+    const backtrace = site.place ? [...known, site.place] : known;
+    const isComplete = site.isOutermost || backtrace.length >= MAX_PLACES;
+    return {
+      site,
+      backtrace,
+      isComplete,
+      firstRule: isComplete ? undefined : ruleAt(site, 0),
+      callers: new Map(),
+      lastReturn: UNKNOWN,
+      lastCaller: undefined,
     };
-    this.sites.set(key, site);
+  }
+
+  private newSite(location: number, passed: number): Site {
+    const address = ((location & ~1) >>> 0) - passed;
+    const place = this.symbols.placeAt(address);
+    const site = {
+      location,
+      passed,
+      place,
+      isOutermost: place
+        ? place.function === 'main'
+        : this.symbols.functionAt(address)?.name === 'start_thread',
+      rules: [],
+      moreRules: this.findRules(location >>> 0, address, passed),
+    };
+    this.sites[passed].set(location, site);
     return site;
   }
 
-  private *findRules(location: number, address: number): Generator<FrameRule> {
+  private *findRules(location: number, address: number, passed: number): Generator<FrameRule> {
     const { memory, symbols } = this;
     const known = symbols.functionAt(address);
     const end = known?.end;
@@ -142,14 +186,14 @@ export class Unwinder {
     const frames = start === undefined ? undefined : this.framesOf(start + (location & 1), end);
     const exact = frames?.at(location);
     if (exact) yield exact;
+    const inBody = known && !exact && frames?.inBody;
+    // No call is made from an epilogue.
+    if (inBody && passed) yield inBody;
     if (!known || end) yield* rulesFromReturns(memory, location, end);
-    const inSwitch = known && !exact && frames?.inSwitch;
-    if (inSwitch) yield inSwitch;
+    const guess = known && !exact && (frames?.inSwitch ?? inBody);
+    if (guess) yield guess;
     // After a call to an address that has no code, LR still leads back.
-    if (!symbols.imageAt(address)) {
-      const [returnAddress, sp, r7, r11] = [LR, SP, R7, R11].map((base) => ({ base, offset: 0 }));
-      yield { returnAddress, sp, r7, r11 };
-    }
+    if (!symbols.imageAt(address)) yield NO_FRAME;
   }
 
   private guessStart(address: number): number | undefined {
@@ -164,56 +208,56 @@ export class Unwinder {
     return frames;
   }
 
-  /** Moves `values` on to the caller's frame, and gives the return address. */
-  private leave({ site, callers, backtrace, lastReturn }: Stack): number | undefined {
-    const { values } = this;
-    for (let index = 0; index < site.rules.length || this.addRule(site); index++) {
-      const rule = site.rules[index];
-      const returnAddress = this.valueOf(rule.returnAddress);
-      const sp = this.valueOf(rule.sp);
-      const isKnown = returnAddress === lastReturn || callers.has(-returnAddress);
-      if (!(sp >= values[SP] && (isKnown || this.isReturnAddress(returnAddress)))) continue;
-      const r7 = this.valueOf(rule.r7);
-      values[R11] = this.valueOf(rule.r11);
-      values[R7] = r7;
-      values[SP] = sp;
-      values[LR] = Number.NaN;
-      return returnAddress;
+  /** Moves the registers on to the caller's frame. The return address is then the stack's `lastReturn`. */
+  private leave(stack: Stack): Stack | undefined {
+    for (let rule = stack.firstRule, index = 1; rule; rule = ruleAt(stack.site, index++)) {
+      const base = rule.base === SP ? this.sp : rule.base === R7 ? this.r7 : this.r11;
+      const sp = (base + rule.end) | 0;
+      if (base === UNKNOWN || sp >>> 0 < this.sp >>> 0) continue;
+      const returnAddress = rule.returnAt === IN_REGISTER ? this.lr : this.wordAt((base + rule.returnAt) | 0);
+      const caller =
+        returnAddress === stack.lastReturn ? stack.lastCaller : this.callerAt(stack, returnAddress);
+      if (!caller) continue;
+      if (rule.r7At !== IN_REGISTER) this.r7 = this.wordAt((base + rule.r7At) | 0);
+      if (rule.r11At !== IN_REGISTER) this.r11 = this.wordAt((base + rule.r11At) | 0);
+      this.sp = sp;
+      this.lr = UNKNOWN;
+      return caller;
     }
-    return backtrace.length === 0 ? this.searchStack() : undefined;
+    return stack.backtrace.length === 0 ? this.searchStack(stack) : undefined;
   }
 
-  private addRule({ rules, moreRules }: Site): boolean {
-    const { done, value } = moreRules.next();
-    if (!done) rules.push(uniform(value));
-    return !done;
+  /** Undefined if no call can return there. */
+  private callerAt(stack: Stack, returnAddress: number): Stack | undefined {
+    let caller = stack.callers.get(returnAddress);
+    if (caller === undefined) {
+      caller = this.isReturnAddress(returnAddress) ? this.newStack(stack, returnAddress, 1) : null;
+      this.keep(stack.callers, returnAddress, caller);
+    }
+    if (!caller) return undefined;
+    stack.lastReturn = returnAddress;
+    stack.lastCaller = caller;
+    return caller;
   }
 
-  /** The nearest return address into the user's code. It can be one that an earlier call left behind. */
-  private searchStack(): number | undefined {
-    const { values } = this;
-    for (let address = values[SP]; address < values[SP] + MAX_SEARCHED_BYTES; address += 4) {
-      const word = this.wordAt(address);
-      if (!this.isReturnAddress(word) || !this.symbols.placeAt(word - 2)) continue;
-      values[SP] = address + 4;
-      values[R7] = values[R11] = values[LR] = Number.NaN;
-      return word;
+  /** Goes to the nearest return address into the user's code. It can be one that an earlier call left behind. */
+  private searchStack(stack: Stack): Stack | undefined {
+    for (let offset = 0; offset < MAX_SEARCHED_BYTES; offset += 4) {
+      const word = this.wordAt((this.sp + offset) | 0);
+      if (!this.isReturnAddress(word) || !this.symbols.placeAt((word >>> 0) - 2)) continue;
+      this.sp = (this.sp + offset + 4) | 0;
+      this.lr = this.r7 = this.r11 = UNKNOWN;
+      return this.callerAt(stack, word);
     }
     return undefined;
   }
 
-  private valueOf(term: Term | undefined): number {
-    if (!term) return Number.NaN;
-    const value = this.values[term.base] + term.offset;
-    return term.isLoaded ? this.wordAt(value) : value;
-  }
-
   private wordAt(address: number): number {
     const { memory } = this;
-    if (!(address >= 0 && address < 2 ** 32) || address & 3) return Number.NaN;
+    if (address & 3) return UNKNOWN;
     const frame = memory.fastFrame(address, false);
     return frame
-      ? memory.view.getUint32(frame + (address & (PAGE_SIZE - 1)), true)
-      : (memory.read32(address) ?? Number.NaN);
+      ? memory.view.getInt32(frame + (address & (PAGE_SIZE - 1)), true)
+      : (memory.read32(address >>> 0) ?? UNKNOWN) | 0;
   }
 }

@@ -13,7 +13,7 @@ import {
 } from '../../../emulator/findings.js';
 import type { GpuState } from '../../../emulator/gpu/memory.js';
 import { type Box, spriteBox } from '../../../emulator/gpu/shapes.js';
-import { findTraps, type Trap } from '../../../emulator/gpu/traps.js';
+import { findTraps, problemOf, type Trap } from '../../../emulator/gpu/traps.js';
 import type { Snapshot } from '../../snapshot.js';
 import { byId, count, setText } from '../dom.js';
 import { FindingCard } from './finding-card.js';
@@ -70,8 +70,9 @@ export class FindingList {
   noteChange({ memory, frame }: Snapshot): void {
     for (const seen of this.seenTraps.values()) seen.goneAt ??= frame;
     for (const trap of findTraps(memory)) {
-      const { card } = this.seenTraps.get(keyOf(trap)) ?? { card: this.newCard(trap) };
-      this.seenTraps.set(keyOf(trap), { card: card.show('now', trap), box: boxOf(trap, memory) });
+      const problem = problemOf(trap);
+      const { card } = this.seenTraps.get(keyOf(problem)) ?? { card: this.newCard(problem) };
+      this.seenTraps.set(keyOf(problem), { card: card.show('now', problem), box: boxOf(trap, memory) });
     }
   }
 
@@ -93,7 +94,9 @@ export class FindingList {
     setText(byId('finding-count'), summarise(findings));
     setText(
       byId('omitted'),
-      omitted > 0 ? `And ${count(omitted)} more: the list holds ${MAX_OF_A_KIND} of each kind.` : '',
+      omitted > 0
+        ? `And ${count(omitted)} more. The list holds ${MAX_OF_A_KIND} of each kind, and in a flood only --check finds the line of every mistake.`
+        : '',
     );
   }
 

@@ -1,0 +1,53 @@
+import type { Profile } from '../../drivers/colenda/profile.js';
+import type { TaskObserver } from '../scheduler/task.js';
+import { I2C0, type I2cWaitCheck, type I2cWaits } from './i2c-wait.js';
+import type { Sender } from './pushes.js';
+import type { Account } from './time-use.js';
+
+export const BRIDGE = 0xff200000 | 0;
+const I2C0_PAGE = I2C0 >> 12;
+const PAGE_MASK = 0xfff;
+
+/** Passes one thread's device accesses to the checks. There are millions in a second, so it finds nothing by search. */
+export class ThreadWatch implements TaskObserver {
+  private readonly dataA: number;
+  private readonly dataB: number;
+  private readonly wrreg: number;
+  private readonly wrfull: number;
+
+  constructor(
+    profile: Profile,
+    private readonly sender: Sender,
+    private readonly i2c: I2cWaitCheck,
+    private readonly waits: I2cWaits,
+    private readonly account: Account | undefined,
+  ) {
+    this.dataA = BRIDGE + profile.dataA;
+    this.dataB = BRIDGE + profile.dataB;
+    this.wrreg = BRIDGE + profile.wrreg;
+    this.wrfull = BRIDGE + profile.wrfull;
+  }
+
+  read(address: number, value: number): void {
+    if (address === this.wrfull) this.sender.wrfull = value & 1;
+    if (address >> 12 === I2C0_PAGE) this.i2c.read(this.waits, address & PAGE_MASK, value);
+    else this.waits.hasUsedOtherDevice = true;
+  }
+
+  write(address: number, value: number): void {
+    const { sender } = this;
+    if (address === this.wrreg) sender.writeWrreg(value);
+    else if (address === this.dataA) sender.writeA(value);
+    else if (address === this.dataB) sender.writeB(value);
+    if (address >> 12 === I2C0_PAGE) this.i2c.write(this.waits, address & PAGE_MASK, value);
+    else this.waits.hasUsedOtherDevice = true;
+  }
+
+  pollsAgain(time: number): void {
+    this.account?.pollsAgain(time);
+  }
+
+  spins(): void {
+    this.account?.spins();
+  }
+}
