@@ -4,16 +4,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Results } from '../src/cli/grade/results.js';
 import { packagePath } from '../src/host/package-path.js';
+import { playingScript } from './playing-script.js';
 import type { Row } from './row.js';
 
 const TEAMS = 20;
 const SECONDS = 30;
 
-/** KEY0 starts the TypeScript game and fires in the C one, which KEY1 starts. */
 const SCRIPT = [
-  '0.5s press KEY1',
-  '1s hold KEY0',
-  ...Array.from({ length: SECONDS - 1 }, (_, second) => `${second + 1}s tilt ${second % 2 ? 0.5 : -0.5} 0`),
+  ...playingScript(SECONDS),
   ...[5, 15, 25].map((second) => `${second}s screenshot at-${second}.png`),
   `${SECONDS}s stop`,
 ].join('\n');

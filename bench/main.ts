@@ -9,6 +9,7 @@ const PARTS: Readonly<Record<string, () => Promise<Row[]>>> = {
   bundle: async () => (await import('./bundle.js')).bundleRows(),
   cpu: async () => (await import('./cpu.js')).cpuRows(),
   arm: async () => (await import('./arm.js')).armRows(),
+  checks: async () => (await import('./checks.js')).checkRows(),
   games: async () => (await import('./games.js')).gameRows(),
   commands: async () => (await import('./commands.js')).commandRows(),
   memory: async () => (await import('./commands.js')).memoryRows(),

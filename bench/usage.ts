@@ -19,10 +19,18 @@ const REPORTER = `data:text/javascript,
     console.log(JSON.stringify({ cpuSeconds: (user + system) / 1e6, peakMb, samplesMb }));
   });`;
 
+/** Node's arguments for a command that ends by printing its `Usage`. */
+export const reporting = (command: string, args: readonly string[]): string[] => [
+  '--import',
+  REPORTER,
+  command,
+  ...args,
+];
+
+export const usageIn = (output: string): Usage => JSON.parse(output.trimEnd().replace(/^.*\n/s, ''));
+
 /** What a whole `colenda-run` uses, from start to exit. */
 export function usageOf(args: readonly string[]): Usage {
-  const command = ['--import', REPORTER, packagePath('bin/colenda-run'), ...args];
-  return JSON.parse(
-    execFileSync(process.execPath, command, { encoding: 'utf8' }).trimEnd().replace(/^.*\n/s, ''),
-  );
+  const command = reporting(packagePath('bin/colenda-run'), args);
+  return usageIn(execFileSync(process.execPath, command, { encoding: 'utf8' }));
 }

@@ -1,0 +1,116 @@
+import { spawn } from 'node:child_process';
+import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import type { Plugin } from 'esbuild';
+import { WebSocket } from 'ws';
+import manifest from '../package.json' with { type: 'json' };
+import { buildCommands } from '../scripts/build-commands.js';
+import { FRAME_MS } from '../src/drivers/colenda/geometry.js';
+import { packagePath } from '../src/host/package-path.js';
+import { SOCKET_PATH } from '../src/viewer/protocol.js';
+import { playingScript } from './playing-script.js';
+import { percentile, type Row } from './row.js';
+import { reporting, usageIn } from './usage.js';
+
+const GAME_SECONDS = 60;
+/** These do nothing but push, and do that wrongly, which is the most work for the checks. */
+const WORST_CASES = ['bench/programs/redraw', 'bench/programs/dropping.c'];
+const WORST_CASE_SECONDS = 20;
+const HEADLESS_RUNS = 5;
+/** For the checks that are on by default. */
+const TARGET = { atMost: 20 };
+const FOLDER = packagePath('.cache/checks');
+const CHECKED = packagePath('bin/colenda-run');
+const UNCHECKED = join(FOLDER, 'bin/colenda-run');
+
+const EMPTY_CHECKS: Readonly<Record<string, string>> = {
+  'watch-findings.ts': 'export const watchMisuse = () => {}, watchTraps = () => {};',
+  'program-checks.ts': 'export class ProgramChecks { check() {} addCrash() {} }',
+};
+
+const withoutChecks: Plugin = {
+  name: 'without-checks',
+  setup(build) {
+    build.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+      const contents = EMPTY_CHECKS[basename(path)];
+      return contents === undefined ? undefined : { contents };
+    });
+  },
+};
+
+/** The command has no option that turns every check off, so the baseline is a copy that is built without them. */
+async function buildUnchecked(): Promise<void> {
+  rmSync(FOLDER, { recursive: true, force: true });
+  mkdirSync(FOLDER, { recursive: true });
+  for (const name of ['package.json', ...manifest.files.filter((entry) => !entry.startsWith('!'))])
+    cpSync(packagePath(name), join(FOLDER, name), { recursive: true });
+  await buildCommands(join(FOLDER, 'dist'), [withoutChecks]);
+}
+
+/** The processor time of a whole command. If it serves the viewer, a socket takes every frame as a page does. */
+async function cpuSeconds(command: string, args: readonly string[]): Promise<number> {
+  const all = reporting(command, [...args, '--seed', '1', '--stats']);
+  const env = { ...process.env, COLENDA_DATA_DIR: join(FOLDER, 'data') };
+  const child = spawn(process.execPath, all, { env, stdio: ['ignore', 'pipe', 'pipe'] });
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.on('data', (bytes: Buffer) => {
+      const [host] = /127\.0\.0\.1:\d+/.exec(bytes.toString()) ?? [];
+      if (host) new WebSocket(`ws://${host}${SOCKET_PATH}`);
+    });
+  }
+  const output = await text(child.stdout);
+  const frames = args[args.indexOf('--frames') + 1];
+  if (!output.includes(`"frames":${frames},`)) throw new Error(`${args[0]} ended before frame ${frames}.`);
+  return usageIn(output).cpuSeconds;
+}
+
+function lossRow(measure: string, without: number, withChecks: number): Row {
+  const times = `${without.toFixed(2)} s without checks, ${withChecks.toFixed(2)} s with them`;
+  return {
+    measure: `Speed lost in ${measure} (${times})`,
+    value: 100 * (1 - without / withChecks),
+    unit: '%',
+  };
+}
+
+async function programRows(command: readonly string[], seconds: number): Promise<Row[]> {
+  const name = basename(command[0]);
+  const args = [...command, '--frames', `${Math.round((1000 * seconds) / FRAME_MS)}`];
+  const headless = [...args, '--headless'];
+  // This builds it, so that the other runs find it in the cache.
+  await cpuSeconds(CHECKED, headless);
+  const times: number[][] = [[], [], []];
+  for (let run = 0; run < HEADLESS_RUNS; run++) {
+    times[0].push(await cpuSeconds(UNCHECKED, headless));
+    times[1].push(await cpuSeconds(CHECKED, headless));
+    times[2].push(await cpuSeconds(CHECKED, [...headless, '--check']));
+  }
+  const [without, byDefault, withCheck] = times.map((runs) => percentile(runs, 0.5));
+  // The viewer keeps real time, so these two sleep most of the time, and can run side by side.
+  const viewer = [...args, '--port', '0', '--no-open'];
+  const viewed = await Promise.all([cpuSeconds(UNCHECKED, viewer), cpuSeconds(CHECKED, viewer)]);
+  return [
+    { ...lossRow(`${name}, the viewer`, ...viewed), target: TARGET },
+    { ...lossRow(`${name}, --headless`, without, byDefault), target: TARGET },
+    lossRow(`${name}, --headless --check`, without, withCheck),
+  ];
+}
+
+/** `PROGRAMS='folder,folder --target name'` measures other programs in C, and `SCRIPT=file` plays them. */
+export async function checkRows(): Promise<Row[]> {
+  await buildUnchecked();
+  const { PROGRAMS, SCRIPT } = process.env;
+  const script = SCRIPT ?? join(FOLDER, 'script.txt');
+  if (!SCRIPT) writeFileSync(script, playingScript(GAME_SECONDS).join('\n'));
+  const games = PROGRAMS?.split(',').map((command) => command.split(' ')) ?? [
+    [packagePath('templates/c-game')],
+  ];
+  const rows: Row[] = [];
+  for (const game of games)
+    rows.push(...(await programRows([...game, '--script', script, '--discard-writes'], GAME_SECONDS)));
+  if (PROGRAMS) return rows;
+  rows.push(...(await programRows(['tanks', '--demo'], GAME_SECONDS)));
+  for (const path of WORST_CASES) rows.push(...(await programRows([packagePath(path)], WORST_CASE_SECONDS)));
+  return rows;
+}
