@@ -72,10 +72,13 @@ function programsIn(error: unknown): readonly string[] {
   return error instanceof BuildError && error.cause instanceof SeveralPrograms ? error.cause.names : [];
 }
 
-/** `--target` counts only for a team with several programs, and only if exactly one of them is named. */
+/** `--target` counts only for a team with several programs, and only if exactly one of them is named, with or without its folder. */
 async function buildOne({ path, targets }: BuildJob): Promise<BuiltProgram> {
   const program = await buildProgram(path).catch((error) => {
-    const chosen = programsIn(error).filter((name) => targets.includes(name));
+    const names = programsIn(error);
+    const exact = names.filter((name) => targets.includes(name));
+    const chosen =
+      exact.length > 0 ? exact : names.filter((name) => targets.some((end) => name.endsWith(`/${end}`)));
     if (chosen.length !== 1) throw error;
     return buildProgram(path, { target: chosen[0] });
   });

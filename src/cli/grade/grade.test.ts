@@ -104,8 +104,8 @@ describe('colenda-run grade', () => {
       'typo/main.c': 'int main(void) { return 0 }',
       'two/a.c': 'int main(void) { return 3; }',
       'two/b.c': 'int main(void) { return 4; }',
-      'chosen/a.c': 'int main(void) { return 3; }',
-      'chosen/game.c': 'int main(void) { return 5; }',
+      'chosen/src/a.c': 'int main(void) { return 3; }',
+      'chosen/src/game.c': 'int main(void) { return 5; }',
       'mixed/game.ts': game(''),
       'mixed/main.c': saves,
     });
