@@ -89,7 +89,10 @@ async function programRows(command: readonly string[], seconds: number): Promise
   const [without, byDefault, withCheck] = times.map((runs) => percentile(runs, 0.5));
   // The viewer keeps real time, so these two sleep most of the time, and can run side by side.
   const viewer = [...args, '--port', '0', '--no-open'];
-  const viewed = await Promise.all([cpuSeconds(UNCHECKED, viewer), cpuSeconds(CHECKED, viewer)]);
+  const pairs: [number, number][] = [];
+  for (let run = 0; run < GAME_SECONDS / seconds; run++)
+    pairs.push(await Promise.all([cpuSeconds(UNCHECKED, viewer), cpuSeconds(CHECKED, viewer)]));
+  const viewed = pairs.toSorted((a, b) => a[1] / a[0] - b[1] / b[0])[pairs.length >> 1];
   return [
     { ...lossRow(`${name}, the viewer`, ...viewed), target: TARGET },
     { ...lossRow(`${name}, --headless`, without, byDefault), target: TARGET },
