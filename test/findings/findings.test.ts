@@ -90,6 +90,24 @@ describe.skipIf(!CROSS_GCC)('--check on a C program', () => {
     else expect([status, findings.length]).toEqual([expectedStatus, 1]);
   });
 
+  it.each([[[]], [['two']]])(
+    'says of each dropped instruction whether WRFULL was read, with arguments %j',
+    (args) => {
+      const { stderr } = runCommand(COLENDA_RUN, [
+        compile('ignored'),
+        '--headless',
+        '--check',
+        '--',
+        ...args,
+      ]);
+      expect(stderr.match(/^ignored.c:\d+|WRFULL (was not read|read 1)/gm)).toEqual([
+        ...['ignored.c:12', 'WRFULL was not read'],
+        ...['ignored.c:14', 'WRFULL read 1'],
+        ...['ignored.c:15', 'WRFULL was not read'],
+      ]);
+    },
+  );
+
   it('finds no fault in a correct program', () => {
     const { status, findings } = check('correct');
     expect([status, findings.filter(({ severity }) => severity === 'fault')]).toEqual([0, []]);

@@ -45,6 +45,8 @@ export class GpuModel implements Registers {
 
   /** If this is set, each instruction that is executed is added to it, except for fillers. */
   log: { readonly dataA: number[]; readonly dataB: number[] } | undefined;
+  /** How often WRREG has changed from 0 to 1. */
+  pushes = 0;
   /** When the latest instruction was executed, except for fillers. */
   lastExecutedAt = Number.NEGATIVE_INFINITY;
 
@@ -199,6 +201,7 @@ export class GpuModel implements Registers {
   }
 
   private push(): void {
+    this.pushes++;
     this.catchUp();
     if (this.queued >= this.settings.fifoDepth) {
       if (!isFiller(this.dataA)) this.lose('full FIFO');

@@ -48,7 +48,7 @@ export class ProgramChecks implements Suspect {
     if (process.modules) watchModules(view, process.modules);
     if (!isThorough) return;
     this.time = new TimeUse(view, [BRIDGE + wrfull, BRIDGE + screen]);
-    const authors = new PushAuthors(this.ports);
+    const authors = new PushAuthors(this.ports, view);
     board.gpu.findAuthor = (dataA, dataB) => authors.find(dataA, dataB);
     if (view.executable.image.hasOwnCode) new CallingConvention(view);
   }
@@ -94,6 +94,14 @@ export class ProgramChecks implements Suspect {
   private watch(thread: Thread): ThreadWatch {
     const { view, i2c } = this;
     const sender = new Sender(thread, this.ports, view);
-    return new ThreadWatch(view.board.profile, sender, i2c, i2c.waitsOf(thread), this.time?.open(thread));
+    this.ports.add(sender);
+    return new ThreadWatch(
+      view.board.profile,
+      this.ports,
+      sender,
+      i2c,
+      i2c.waitsOf(thread),
+      this.time?.open(thread),
+    );
   }
 }

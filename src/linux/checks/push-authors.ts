@@ -2,6 +2,7 @@ import { MAX_COLOR } from '../../drivers/colenda/color.js';
 import { BLOCK_COUNT } from '../../drivers/colenda/geometry.js';
 import { Opcode, opcodeOf } from '../../drivers/colenda/instructions.js';
 import { type Backtrace, NO_BACKTRACE } from '../../emulator/findings.js';
+import type { ProgramView } from './program-view.js';
 import type { SharedPorts } from './pushes.js';
 
 /**
@@ -12,13 +13,16 @@ export class PushAuthors {
   private readonly colors = new Int16Array(BLOCK_COUNT).fill(-1);
   private readonly authors = new Array<Backtrace>(BLOCK_COUNT).fill(NO_BACKTRACE);
 
-  constructor(private readonly ports: SharedPorts) {}
+  constructor(
+    private readonly ports: SharedPorts,
+    private readonly view: ProgramView,
+  ) {}
 
   find(dataA: number, dataB: number): Backtrace {
     const block = dataA >>> 4;
     const isBlock = opcodeOf(dataA) === Opcode.block && block < BLOCK_COUNT && dataB <= MAX_COLOR;
     if (isBlock && this.colors[block] === dataB) return this.authors[block];
-    const author = this.ports.pusher?.backtrace ?? NO_BACKTRACE;
+    const author = this.ports.pusher?.backtrace ?? this.view.backtraceOf(this.view.running);
     if (isBlock) {
       this.colors[block] = dataB;
       this.authors[block] = author;

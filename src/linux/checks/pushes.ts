@@ -1,6 +1,7 @@
 import { FIFO_DEPTH } from '../../drivers/colenda/geometry.js';
 import { isFiller } from '../../drivers/colenda/instructions.js';
 import type { Backtrace, Problem } from '../../emulator/findings.js';
+import type { GpuModel } from '../../emulator/gpu/gpu-model.js';
 import type { Thread } from '../thread.js';
 import { capitalised, type ProgramView } from './program-view.js';
 
@@ -17,6 +18,9 @@ const WORD_B = 2;
 
 /** The GPU's ports, which all threads share. */
 export class SharedPorts {
+  /** While there is only one thread, nothing can mix, so its writes need not be followed. */
+  isShared = false;
+  private first: Sender | undefined;
   /** Who wrote DATA_A and DATA_B last. */
   writerA: Sender | undefined;
   writerB: Sender | undefined;
@@ -24,14 +28,24 @@ export class SharedPorts {
   pusher: Sender | undefined;
   wrfullBeforePush = NOT_READ;
 
+  /** Call when a thread is created. */
+  add(sender: Sender): void {
+    if (this.first && !this.isShared) {
+      this.first.wrfull = this.first.wrfullSince(0);
+      this.isShared = true;
+    }
+    this.first ??= sender;
+  }
+
   /** For the instruction that is being pushed. */
   explainDrop(): Problem {
+    const wrfull = this.isShared ? this.wrfullBeforePush : (this.first?.wrfullSince(1) ?? NOT_READ);
     const dropped = `the FIFO held ${FIFO_DEPTH} instructions already, so the GPU dropped this one.`;
     const wait = 'Before each push, wait while WRFULL reads 1.';
     const [message, remedy] =
-      this.wrfullBeforePush === NOT_READ
+      wrfull === NOT_READ
         ? [`WRFULL was not read before this push, and ${dropped}`, wait]
-        : this.wrfullBeforePush === 1
+        : wrfull === 1
           ? [`WRFULL read 1, and the program pushed all the same: ${dropped}`, wait]
           : [`WRFULL read 0, but another thread pushed first. Then ${dropped}`, USE_A_MUTEX];
     return { kind: 'dropped-instruction', message, remedy };
@@ -41,6 +55,8 @@ export class SharedPorts {
 /** Follows what one thread has done towards its next instruction, and finds those that another thread disturbed. */
 export class Sender {
   wrfull = NOT_READ;
+  private pushesAtWrfull = 0;
+  private readonly gpu: GpuModel;
   /** What it wrote last to DATA_A and DATA_B, and which of those belong to an instruction that is not pushed yet. */
   private a = 0;
   private b = 0;
@@ -56,11 +72,23 @@ export class Sender {
     private readonly thread: Thread,
     private readonly ports: SharedPorts,
     private readonly view: ProgramView,
-  ) {}
+  ) {
+    this.gpu = view.board.gpu;
+  }
 
   /** During a push. */
   get backtrace(): Backtrace {
     return this.mixedAt ?? this.view.backtraceOf(this.thread);
+  }
+
+  readWrfull(value: number): void {
+    this.wrfull = value & 1;
+    this.pushesAtWrfull = this.gpu.pushes;
+  }
+
+  /** What WRFULL read, if exactly this many pushes have been made since. */
+  wrfullSince(pushes: number): number {
+    return this.gpu.pushes - this.pushesAtWrfull === pushes ? this.wrfull : NOT_READ;
   }
 
   writeA(value: number): void {

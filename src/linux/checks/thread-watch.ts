@@ -1,7 +1,7 @@
 import type { Profile } from '../../drivers/colenda/profile.js';
 import type { TaskObserver } from '../scheduler/task.js';
 import { I2C0, type I2cWaitCheck, type I2cWaits } from './i2c-wait.js';
-import type { Sender } from './pushes.js';
+import type { Sender, SharedPorts } from './pushes.js';
 import type { Account } from './time-use.js';
 
 export const BRIDGE = 0xff200000 | 0;
@@ -17,6 +17,7 @@ export class ThreadWatch implements TaskObserver {
 
   constructor(
     profile: Profile,
+    private readonly ports: SharedPorts,
     private readonly sender: Sender,
     private readonly i2c: I2cWaitCheck,
     private readonly waits: I2cWaits,
@@ -29,18 +30,18 @@ export class ThreadWatch implements TaskObserver {
   }
 
   read(address: number, value: number): void {
-    if (address === this.wrfull) this.sender.wrfull = value & 1;
+    if (address === this.wrfull) this.sender.readWrfull(value);
     if (address >> 12 === I2C0_PAGE) this.i2c.read(this.waits, address & PAGE_MASK, value);
     else this.waits.hasUsedOtherDevice = true;
   }
 
   write(address: number, value: number): void {
-    const { sender } = this;
-    if (address === this.wrreg) sender.writeWrreg(value);
-    else if (address === this.dataA) sender.writeA(value);
-    else if (address === this.dataB) sender.writeB(value);
     if (address >> 12 === I2C0_PAGE) this.i2c.write(this.waits, address & PAGE_MASK, value);
     else this.waits.hasUsedOtherDevice = true;
+    if (!this.ports.isShared) return;
+    if (address === this.wrreg) this.sender.writeWrreg(value);
+    else if (address === this.dataA) this.sender.writeA(value);
+    else if (address === this.dataB) this.sender.writeB(value);
   }
 
   pollsAgain(time: number): void {

@@ -26,7 +26,6 @@ const LONGEST_SHARED_SPIN = microseconds(2000);
  * time. So the devices get the accesses of both cores in the order of their times, as on the board.
  */
 export class Runner implements Device {
-  /** Gives each task its observer, before it first runs. */
   observe: ((task: Task) => TaskObserver) | undefined;
   private core = new Core();
   private other = new Core();
@@ -56,7 +55,7 @@ export class Runner implements Device {
     this.core = core;
     this.other = other;
     this.task = task;
-    task.observer ??= this.observe?.(task);
+    this.meet(task);
     this.event = event;
     this.seemsToWait = false;
     this.sameUntil = 0;
@@ -76,6 +75,11 @@ export class Runner implements Device {
     if (task.spin) task.observer?.spins();
     if (this.accesses && !task.spin) search.postpone(task.cycles);
     if (this.seemsToWait) search.hurry(task.cycles);
+  }
+
+  /** Gives a task its observer, if it has none yet. */
+  meet(task: Task): void {
+    task.observer ??= this.observe?.(task);
   }
 
   /** The task that runs, or ran last. */

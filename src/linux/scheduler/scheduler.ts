@@ -95,6 +95,7 @@ export class Scheduler<T extends Task> {
 
   /** Makes a new or sleeping task ready. */
   wake(task: T): void {
+    this.runner.meet(task);
     this.updateCounts();
     const [first, second] = this.cores;
     const ready = [first.task, second.task, ...this.queue].filter((other) => other !== undefined);
