@@ -14,8 +14,8 @@ import { percentile, type Row } from './row.js';
 import { reporting, usageIn } from './usage.js';
 
 const GAME_SECONDS = 60;
-/** These do nothing but push, and do that wrongly, which is the most work for the checks. */
-const WORST_CASES = ['bench/programs/redraw', 'bench/programs/dropping.c'];
+/** These do nothing but push, which is the most work for the checks. */
+const WORST_CASES = ['bench/programs/animating.c', 'bench/programs/redraw', 'bench/programs/dropping.c'];
 const WORST_CASE_SECONDS = 20;
 const HEADLESS_RUNS = 5;
 /** For the checks that are on by default. */

@@ -56,6 +56,7 @@ describe.skipIf(!CROSS_GCC)('--check on a C program', () => {
       'fault: mixed-instruction',
       /thread 2 \(paint\) changed DATA_A.*wrote at mixed.c:7 in paint/s,
     ],
+    ['mixed-later', 1, 'fault: mixed-instruction', /thread 2 \(paint\) changed DATA_A/],
     ['trap', 1, 'fault: flooding-polygon', /at lib.s:12 in send\n +called from trap.c:6 in main/],
     ['unwritten', 0, 'note: unwritten-slot', /slot 5, which was never written/],
     ['changes-r5', 1, 'fault: register-not-restored', /forgets_r5 returned with r5 changed.*changes-r5.c:3/s],
@@ -105,6 +106,16 @@ describe.skipIf(!CROSS_GCC)('--check on a C program', () => {
         ...['ignored.c:14', 'WRFULL read 1'],
         ...['ignored.c:15', 'WRFULL was not read'],
       ]);
+    },
+  );
+
+  it.each([[[]], [['interrupt-source']]])(
+    'sees no endless wait in a loop that draws too, with arguments %j',
+    (args) => {
+      const command = [compile('draws-meanwhile'), '--headless', '--check', '--', ...args];
+      const { status, stderr } = runCommand(COLENDA_RUN, command);
+      expect(stderr).not.toContain('endless-i2c-wait');
+      expect(status).toBe(0);
     },
   );
 

@@ -32,6 +32,7 @@ export class ProgramChecks implements Suspect {
   private readonly i2c: I2cWaitCheck;
   private readonly deadlocks: DeadlockCheck;
   private readonly time: TimeUse | undefined;
+  private firstWatch: ThreadWatch | undefined;
 
   /** Make it before the program runs. */
   constructor(
@@ -95,7 +96,9 @@ export class ProgramChecks implements Suspect {
     const { view, i2c } = this;
     const sender = new Sender(thread, this.ports, view);
     this.ports.add(sender);
-    return new ThreadWatch(
+    // From now on, the first thread's instructions can mix with this one's.
+    this.firstWatch?.followWrites();
+    const watch = new ThreadWatch(
       view.board.profile,
       this.ports,
       sender,
@@ -103,5 +106,7 @@ export class ProgramChecks implements Suspect {
       i2c.waitsOf(thread),
       this.time?.open(thread),
     );
+    this.firstWatch ??= watch;
+    return watch;
   }
 }

@@ -106,7 +106,7 @@ export class Runner implements Device {
     }
     // A core that only waits need not change places with the other one at every poll.
     const readsAhead = (isRepeated || this.accesses) && this.isAhead(time) && this.isSteady(address, time);
-    if (!readsAhead && !this.takeTurn(time)) return 0;
+    if (!readsAhead && !this.takeTurn()) return 0;
 
     const isPoll = this.accesses && bus.nextChange(address) !== undefined;
     this.accesses?.push(
@@ -127,19 +127,21 @@ export class Runner implements Device {
 
   write(address: number, size: AccessSize, value: number): void {
     const { task } = this;
-    const time = this.core.time + this.cpu.cycles;
     this.address = address;
-    if (!this.takeTurn(time)) return;
-    task.observer?.write(address | 0, value | 0);
-    if (this.accesses) this.accesses.push(this.writeInSearch(address, size, value, time));
+    if (!this.takeTurn()) return;
+    const { observer } = task;
+    if (observer !== undefined && address >> 12 !== observer.ignoredPage)
+      observer.write(address | 0, value | 0);
+    if (this.accesses) this.accesses.push(this.writeInSearch(address, size, value));
     else this.bus.write(address, value, size);
     task.search.lastAddress = 0;
     this.finishAccess(address);
   }
 
   /** A write that changes nothing counts as a poll. */
-  private writeInSearch(address: number, size: AccessSize, value: number, time: number): Poll | undefined {
+  private writeInSearch(address: number, size: AccessSize, value: number): Poll | undefined {
     const { bus } = this;
+    const time = this.core.time + this.cpu.cycles;
     const before = bus.isLatch(address) ? bus.read(address) : undefined;
     bus.write(address, value, size);
     return before !== undefined && bus.read(address) === before
@@ -157,7 +159,9 @@ export class Runner implements Device {
   }
 
   /** Returns false if the access must wait. Its instruction then starts again in a later run. */
-  private takeTurn(time: number): boolean {
+  private takeTurn(): boolean {
+    // As an argument, V8 would often allocate this number, at every access.
+    const time = this.core.time + this.cpu.cycles;
     if ((time >= this.event || this.isAhead(time)) && this.cpu.stopBeforeAccess()) return false;
     this.timeline.advanceTo(Math.min(time, this.event));
     return true;

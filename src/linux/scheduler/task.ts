@@ -4,6 +4,8 @@ import { type Spin, SpinSearch } from './spin.js';
 
 /** Is told of what one task does with the devices. Addresses are signed numbers. */
 export interface TaskObserver {
+  /** Writes to this page of addresses would tell it nothing now, so `write` is not called for them. */
+  readonly ignoredPage: number;
   read(address: number, value: number): void;
   /** Called before the device gets the value, which is a signed number too. */
   write(address: number, value: number): void;
