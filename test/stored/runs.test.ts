@@ -33,6 +33,20 @@ it('plays an input recording of version 1, with its seed, its saves and every de
   ]);
 });
 
+it('plays an input recording of version 1 with input rules 2, and accepts the map that it was made with', () => {
+  const game = `import { defineGame } from 'colenda';
+    export default defineGame({
+      name: 'walker',
+      mapRules: { check() {} },
+      start: ({ maps }) => console.log(maps[0].name),
+      update: (_, { resumeKey }) => resumeKey.pressed && console.log('resume'),
+      draw() {},
+    });`;
+  const folder = join(import.meta.dirname, 'recording-1-maps');
+  const stored = ['--maps', join(folder, 'maps'), '--input', join(folder, 'walker.jsonl')];
+  expect(project({ 'game.ts': game }).run('.', '--headless', ...stored).stdout).toBe('yard\nresume\n');
+});
+
 it.skipIf(!GCC)(
   "plays an ARM program's recording of version 1, with its arguments, date, file and input",
   () => {
