@@ -15,6 +15,8 @@ export interface ViewerOptions {
 export interface Viewer extends Display {
   readonly url: string;
   readonly port: number;
+  /** Whether any page has connected yet. */
+  wasVisited(): boolean;
   close(reason?: string): Promise<void>;
 }
 
@@ -24,15 +26,18 @@ const bytesOf = (words: Int32Array): Buffer => Buffer.from(words.buffer, words.b
 export async function startViewer(emulator: Emulator, options: ViewerOptions = {}): Promise<Viewer> {
   const { port, realTime = true } = options;
   const pages = new Pages(emulator, (a, b) => bytesOf(a).equals(bytesOf(b)));
-  const server = await servePage(port, (socket) =>
-    pages.add((events) => new SocketConnection(socket, events)),
-  );
+  let wasVisited = false;
+  const server = await servePage(port, (socket) => {
+    wasVisited = true;
+    pages.add((events) => new SocketConnection(socket, events));
+  });
   const display = openDisplay(emulator, pages, { realTime });
   let closed: Promise<void> | undefined;
   return {
     ...display,
     url: server.url,
     port: server.port,
+    wasVisited: () => wasVisited,
     close(reason): Promise<void> {
       if (closed) return closed;
       closed = server.close();

@@ -1,4 +1,5 @@
 import { constants } from 'node:os';
+import { setTimeout } from 'node:timers/promises';
 import type { Hardware } from '../../board/hardware.js';
 import { watchMisuse, watchTraps } from '../../capture/watch-findings.js';
 import { messageOf } from '../../common/errors.js';
@@ -13,6 +14,8 @@ import type { Lifetime } from './lifetime.js';
 import { Outputs } from './outputs.js';
 import type { Script } from './script.js';
 import { openEmulator, openTarget, type Target } from './target.js';
+
+const BROWSER_POLL_MS = 20;
 
 /** A real or emulated board, with its viewer, script and outputs. Nothing drives it yet. */
 export interface Session {
@@ -140,7 +143,10 @@ async function showViewer(
   // A real board sets its own pace, and has no desktop to open a browser on.
   const viewer = await openViewer(emulator, { port, realTime: !isMirror }, Boolean(open) && !isMirror, print);
   lifetime.onStop.add(() => viewer.resume());
-  lifetime.defer(() => {
+  lifetime.defer(async () => {
+    // A run can crash before the browser has connected, which would then find nothing. A shell script does not wait.
+    while (process.stderr.isTTY && !lifetime.signal && viewer.expectsBrowser())
+      await setTimeout(BROWSER_POLL_MS);
     const { failures, signal } = lifetime;
     if (failures.length === 0)
       return viewer.close(signal ? 'The game was stopped from the terminal.' : 'The game has ended.');
