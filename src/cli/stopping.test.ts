@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { COLENDA_RUN } from '../../test/support/commands.js';
 import { project } from '../../test/support/project.js';
+import { findProgram } from '../../test/support/requirements.js';
 
 /**
  * Two scenes that print a line when they end. `update` is on line 10, `leave` on line 11, and the top level on line 2.
@@ -77,7 +78,7 @@ describe('every scene ends, and the outputs are finished', () => {
     expectFinished(user, stderr);
   });
 
-  it('when standard output is closed', () => {
+  it.skipIf(!findProgram('head'))('when standard output is closed', () => {
     const user = project({ 'game.ts': game({ update: 'if (frames > 20) console.log(frames);' }) });
     const command = ['-c', '"$@" | head -3', 'sh', process.execPath, COLENDA_RUN, '.', ...OUTPUTS, '--stats'];
     const { stdout, stderr } = spawnSync('sh', command, {

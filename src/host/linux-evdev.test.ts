@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { findProgram } from '../../test/support/requirements.js';
 import { evdevPacket, FakeSysroot, INPUT_DEVICES } from '../../test/support/sysroot.js';
 import { findCapabilities, kindOf } from '../drivers/evdev/capabilities.js';
 import { EvdevInputs } from '../drivers/evdev/inputs.js';
@@ -72,18 +73,21 @@ describe('evdev on files', () => {
     expect((await open(sysroot)).inputs.poll().mouse.dx).toBe(5);
   });
 
-  it('never waits for a pipe, and joins a record that came in two parts', async () => {
-    const sysroot = new FakeSysroot();
-    const pipe = sysroot.describeInput('event0', 'keyboard');
-    execFileSync('mkfifo', [pipe]);
-    const { inputs } = await open(sysroot);
-    const packet = evdevPacket([[1, 57, 1]]);
-    expect(inputs.poll().keys).toEqual([]);
-    appendFileSync(pipe, packet.subarray(0, 11));
-    expect(inputs.poll().keys).toEqual([]);
-    appendFileSync(pipe, packet.subarray(11));
-    expect(inputs.poll().keys).toEqual([57]);
-  });
+  it.skipIf(!findProgram('mkfifo'))(
+    'never waits for a pipe, and joins a record that came in two parts',
+    async () => {
+      const sysroot = new FakeSysroot();
+      const pipe = sysroot.describeInput('event0', 'keyboard');
+      execFileSync('mkfifo', [pipe]);
+      const { inputs } = await open(sysroot);
+      const packet = evdevPacket([[1, 57, 1]]);
+      expect(inputs.poll().keys).toEqual([]);
+      appendFileSync(pipe, packet.subarray(0, 11));
+      expect(inputs.poll().keys).toEqual([]);
+      appendFileSync(pipe, packet.subarray(11));
+      expect(inputs.poll().keys).toEqual([57]);
+    },
+  );
 
   it('finds a mouse that is plugged in later, releases its button when it is unplugged, and reports each event once', async () => {
     const sysroot = new FakeSysroot();
