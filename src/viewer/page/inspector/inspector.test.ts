@@ -205,10 +205,20 @@ describe.skipIf(!CHROMIUM)('the inspector', () => {
     writeFileSync(trace, '0 red\n');
     await until(() => page.textContent('#error-text')).toMatch(/line 1: DATA_B/);
     writeFileSync(trace, showSlot0);
-    await until(() => page.locator('#traps strong').allTextContents()).toEqual(['Slot never written']);
-    expect([await page.textContent('#status'), await page.textContent('#frame')]).toEqual(['paused', '1']);
-    await until(() => colorAt(110, 110)).not.toBe(0);
-    expect(await colorAt(100, 100)).not.toBe(7);
-    expect(output()).toContain('has 1 note: see the inspector');
+    // The first trace has the same note, and the page keeps it until it draws again, so wait for everything at once.
+    await until(async () => ({
+      status: await page.textContent('#status'),
+      frame: await page.textContent('#frame'),
+      findings: await page.locator('#traps strong').allTextContents(),
+      showsSprite: (await colorAt(110, 110)) !== 0,
+      showsOldPixel: (await colorAt(100, 100)) === 7,
+    })).toEqual({
+      status: 'paused',
+      frame: '1',
+      findings: ['Slot never written'],
+      showsSprite: true,
+      showsOldPixel: false,
+    });
+    await until(output).toContain('has 1 note: see the inspector');
   });
 });
