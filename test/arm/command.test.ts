@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { PNG } from 'pngjs';
 import { describe, expect, it } from 'vitest';
-import { CHROMIUM, LONG_POLL, openViewer } from '../support/browser.js';
+import { CHROMIUM, LONG_POLL, openViewer, pauseBoard, shownFrame } from '../support/browser.js';
 import { COLENDA_RUN, runCommand } from '../support/commands.js';
 import { SOCAT } from '../support/pseudo-pad.js';
 import { start, startInTerminal, terminalSettings } from '../support/running.js';
@@ -208,14 +208,9 @@ describe.skipIf(!GCC)('colenda-run with an ARM executable', () => {
     const { page, colorAt } = await openViewer(url);
     // The border of a placeholder.
     await expect.poll(() => colorAt(300, 210), LONG_POLL).toBe(0o707);
-    await page.keyboard.press('F2');
-    await page.click('#pause');
-    await page.waitForSelector('[data-state=paused]');
-    const frame = async () => Number((await page.textContent('#frame')).replace(/\D/g, ''));
-    await setTimeout(200);
-    const paused = await frame();
+    const paused = await pauseBoard(page);
     await page.click('#step');
-    await expect.poll(frame, LONG_POLL).toBe(paused + 1);
+    await expect.poll(() => shownFrame(page), LONG_POLL).toBe(paused + 1);
     await page.click('#pause');
     await page.keyboard.down('3');
     expect((await game.ended).status).toBe(4);

@@ -48,6 +48,21 @@ export async function openViewer(
   };
 }
 
+/** The frame number in the open inspector. */
+export async function shownFrame(page: Page): Promise<number> {
+  return Number((await page.innerText('#frame')).replaceAll(',', ''));
+}
+
+/** Pauses the board, and returns the number of its last frame. */
+export async function pauseBoard(page: Page): Promise<number> {
+  await page.keyboard.press('F8');
+  await page.waitForSelector('[data-state=paused]');
+  // The status can change before the last frames are drawn. A tilt comes back in a later frame message.
+  await page.keyboard.press('ArrowUp');
+  await expect.poll(() => page.textContent('#tilt-value'), LONG_POLL).toContain('y -1.00');
+  return shownFrame(page);
+}
+
 /** Starts the built `colenda-run` with a viewer on a free port, until the current test ends. */
 export async function serveCommand(args: string[], env: NodeJS.ProcessEnv = {}) {
   const { url, stop, output } = spawnViewer(args, { COLENDA_DATA_DIR: scratchFolder(), ...env });

@@ -155,7 +155,7 @@ describe.skipIf(!CHROMIUM)('--watch', () => {
     save('game.ts', source('throw new Error("<b id=bold>no</b>");'));
     await expect.poll(pageText, LONG_POLL).toMatch(/game.ts:5:11: <b id=bold>no<\/b>/);
     expect(await page.locator('#bold').count()).toBe(0);
-    expect(output()).toContain('game.ts:5:11: <b id=bold>no</b>');
+    await expect.poll(output, LONG_POLL).toContain('game.ts:5:11: <b id=bold>no</b>');
 
     save('game.ts', source('screen.background(63);'));
     await expect.poll(() => colorAt(50, 50), LONG_POLL).toBe(63);

@@ -1,7 +1,7 @@
 import { PNG } from 'pngjs';
 import { describe, expect, it } from 'vitest';
 import { BROWSERS } from '../../../test/support/any-browser.js';
-import { CHROMIUM, LONG_POLL, openViewer } from '../../../test/support/browser.js';
+import { CHROMIUM, LONG_POLL, openViewer, pauseBoard, shownFrame } from '../../../test/support/browser.js';
 import { COUNTER_GAME, exportingProject } from '../../../test/support/exported-page.js';
 import { colorsOf } from '../../../test/support/gif.js';
 
@@ -88,7 +88,7 @@ describe.skipIf(!CHROMIUM)('an exported page', () => {
 
   it('is paused and stepped by the inspector, and stands still while it is hidden', async () => {
     const { page } = await openViewer(counterPage());
-    const frame = async () => Number((await page.textContent('#frame')).replace(',', ''));
+    const frame = () => shownFrame(page);
     const setHidden = (value) =>
       page.evaluate((value) => {
         Object.defineProperty(document, 'hidden', { value, configurable: true });
@@ -97,16 +97,17 @@ describe.skipIf(!CHROMIUM)('an exported page', () => {
     await page.keyboard.press('F2');
     await expect.poll(frame, LONG_POLL).toBeGreaterThan(20);
     await setHidden(true);
-    await page.waitForTimeout(400);
+    const framesInASecond = async () => {
+      const before = await frame();
+      await page.waitForTimeout(1000);
+      return (await frame()) - before;
+    };
+    await expect.poll(framesInASecond, LONG_POLL).toBe(0);
     const hiddenAt = await frame();
-    await page.waitForTimeout(300);
-    expect(await frame()).toBe(hiddenAt);
     await setHidden(false);
     await expect.poll(frame, LONG_POLL).toBeGreaterThan(hiddenAt + 5);
 
-    await page.keyboard.press('F8');
-    await page.waitForTimeout(300);
-    const pausedAt = await frame();
+    const pausedAt = await pauseBoard(page);
     await page.keyboard.press('F9');
     await expect.poll(frame, LONG_POLL).toBe(pausedAt + 1);
   });

@@ -2,7 +2,13 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { CHROMIUM, LONG_POLL, openViewer, playInBrowser } from '../../../../test/support/browser.js';
+import {
+  CHROMIUM,
+  LONG_POLL,
+  openViewer,
+  playInBrowser,
+  shownFrame,
+} from '../../../../test/support/browser.js';
 import { colorsOf, decodeGif } from '../../../../test/support/gif.js';
 import { scratchFolder } from '../../../../test/support/scratch.js';
 import { Emulator } from '../../../emulator/emulator.js';
@@ -152,7 +158,7 @@ describe.skipIf(!CHROMIUM)('the inspector', () => {
 
     await page.click('#restart');
     await until(() => colorAt(9, 9)).toBe(1);
-    const frame = async () => Number((await page.textContent('#frame')).replace(',', ''));
+    const frame = () => shownFrame(page);
     const restartedAt = await frame();
     expect(restartedAt).toBe(1);
     for (const color of [2, 3]) {
