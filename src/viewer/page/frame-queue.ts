@@ -29,6 +29,12 @@ export class FrameQueue {
     this.requestDraw();
   }
 
+  /** For a connection that has ended: its last picture is there as soon as the page says so. */
+  finish(): void {
+    this.applyAllBut(0);
+    this.draw();
+  }
+
   private requestDraw(): void {
     if (this.drawRequested) return;
     this.drawRequested = true;

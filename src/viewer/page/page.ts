@@ -52,6 +52,7 @@ export function startPage(connect: Connect, loadTerminal?: LoadTerminal): HeldCo
     },
     frame: (words) => frames.add(words),
     closed() {
+      frames.finish();
       sound.silence();
       sound.music.setNotes(null);
       inspector.setState(undefined);

@@ -180,6 +180,10 @@ describe.skipIf(!CHROMIUM)('the inspector', () => {
     await page.keyboard.press('F2');
     await page.reload();
     await page.waitForSelector('[data-state=running]');
+    // The last frames must count even if the display has not been refreshed since they came.
+    await page.evaluate(() => {
+      window.requestAnimationFrame = () => 0;
+    });
     for (let frames = 0; frames < 120; frames++) frame();
     viewer.showError('Broken');
     await viewer.close('Over.');
