@@ -4,10 +4,12 @@ import { CHROMIUM, playInBrowser } from './support/browser.js';
 import { COLENDA_RUN, runCommand } from './support/commands.js';
 
 describe.each(builtInNames())('%s', (name) => {
-  it.each([1, 2])('plays a minute of demo within its budget, with seed %i', (seed) => {
-    const args = `${name} --headless --demo --frames 3600 --seed ${seed} --stats`.split(' ');
-    const { frames, lost, lateFrames, medianPerFrame } = JSON.parse(runCommand(COLENDA_RUN, args).stdout);
-    expect([frames, lost]).toEqual([3600, 0]);
+  it.each([1, 2])('plays a minute of demo within its budget and without faults, with seed %i', (seed) => {
+    const args = `${name} --headless --demo --frames 3600 --seed ${seed} --stats --check`.split(' ');
+    const { status, stdout } = runCommand(COLENDA_RUN, args);
+    const { frames, lost, lateFrames, medianPerFrame, findings } = JSON.parse(stdout);
+    expect(findings.filter(({ severity }) => severity === 'fault')).toEqual([]);
+    expect([status, frames, lost]).toEqual([0, 3600, 0]);
     expect(lateFrames).toBeLessThan(72);
     expect(medianPerFrame).toBeLessThanOrEqual(name === 'pacman' ? 10 : 200);
   });

@@ -1,6 +1,7 @@
 import type { Running } from '../board/running.js';
 import type { DevicePlayer } from '../capture/device-recording.js';
 import { ColendaError, quote } from '../common/errors.js';
+import { EXCUSED_IN_GAMES } from '../emulator/finding-kinds.js';
 import type { Playback } from '../engine/recording/playback.js';
 import { addCrash, explainError, javaScriptSuspect } from './games/explain.js';
 import { armKindOf, type FoundGame, findGame } from './games/find.js';
@@ -79,7 +80,9 @@ async function start(
   playback?: Playback,
   player?: DevicePlayer,
 ): Promise<Running> {
-  drivers.session.findings.suspect = javaScriptSuspect();
+  const { findings } = drivers.session;
+  findings.suspect = javaScriptSuspect();
+  findings.excused = isProgram(playable) ? [] : EXCUSED_IN_GAMES;
   if (!isProgram(playable)) return runGame(drivers, found, playable, options, playback);
   checkProgramOptions(options);
   return runProgram(drivers, found.name, playable, options, player);

@@ -57,3 +57,6 @@ export const FINDING_KINDS = {
 } as const;
 
 export type FindingKind = keyof typeof FINDING_KINDS;
+
+/** The engine chooses a game's slots, and paints overlapping sprites into the 21st row on purpose. */
+export const EXCUSED_IN_GAMES: readonly FindingKind[] = ['stray-row'];

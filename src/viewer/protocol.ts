@@ -2,6 +2,7 @@ import type { Music, Tone } from '../common/speaker.js';
 import { BUTTON_NAMES } from '../drivers/buttons/buttons.js';
 import { GamepadButton, Key, type KeyName } from '../drivers/evdev/codes.js';
 import type { GamepadState } from '../drivers/evdev/state.js';
+import type { FindingKind } from '../emulator/finding-kinds.js';
 import type { Backtrace, Report } from '../emulator/findings.js';
 
 export const SOCKET_PATH = '/socket';
@@ -45,9 +46,14 @@ export type MusicNotes = Pick<Music, 'voices' | 'loop'>;
 export type MusicProgress = Pick<Music, 'positionMs' | 'volume' | 'isAudible'>;
 
 /** The server's text messages. Its binary ones are frames: see `snapshot.ts`. */
+export interface PageReport extends Report {
+  /** The page leaves these out of the traps that it finds itself. */
+  readonly excused?: readonly FindingKind[];
+}
+
 export type ServerMessage =
   | ({ readonly type: 'state' } & ViewerState)
-  | ({ readonly type: 'report' } & Report)
+  | ({ readonly type: 'report' } & PageReport)
   | ({ readonly type: 'authors' } & PixelAuthors)
   | { readonly type: 'tones'; readonly tones: readonly Tone[] }
   | { readonly type: 'stopTones' }

@@ -25,7 +25,10 @@ export class ReportFeed {
 
   /** Empty if there is nothing to tell. */
   get report(): string {
-    this.reportMessage ??= this.findings ? format({ type: 'report', ...this.findings.report }) : '';
+    const { findings } = this;
+    this.reportMessage ??= findings
+      ? format({ type: 'report', ...findings.report, excused: findings.excused })
+      : '';
     return this.reportMessage;
   }
 

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { ColendaError } from '../../common/errors.js';
+import { EXCUSED_IN_GAMES } from '../../emulator/finding-kinds.js';
 import type { PlayCommandOptions } from '../options.js';
 import { Lifetime } from '../session/lifetime.js';
 import { loadBundle } from './bundle-program.js';
@@ -34,7 +35,7 @@ export async function playBundle(
     );
     const { session, recording, board, console } = surroundings;
     // Our driver sends again whatever the GPU may have lost.
-    session.findings.excused = ['dropped-instruction', 'lost-instruction'];
+    session.findings.excused = ['dropped-instruction', 'lost-instruction', ...EXCUSED_IN_GAMES];
     const run = new ArmRun(surroundings, program);
     const meter = new PaceMeter(board, run.process);
     try {

@@ -1,5 +1,6 @@
 import { watchMisuse } from '../../capture/watch-findings.js';
 import { messageOf } from '../../common/errors.js';
+import { EXCUSED_IN_GAMES } from '../../emulator/finding-kinds.js';
 import { Findings } from '../../emulator/findings.js';
 import type { Controls } from '../../engine/controls/controls.js';
 import { openDisplay } from '../../viewer/display.js';
@@ -45,6 +46,7 @@ export async function playInPage<Contents extends PageContents>(
   display.showFindings(findings);
   try {
     const { start, controls } = await load(contents);
+    if (controls) findings.excused = EXCUSED_IN_GAMES;
     const settings = withAddress(contents.settings, location.hash);
     const playsItself = Boolean(settings.demo || settings.script);
     if (matchMedia('(pointer: coarse)').matches)

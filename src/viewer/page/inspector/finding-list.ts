@@ -8,12 +8,12 @@ import {
   MAX_OF_A_KIND,
   NO_REPORT,
   type Problem,
-  type Report,
   summarise,
 } from '../../../emulator/findings.js';
 import type { GpuState } from '../../../emulator/gpu/memory.js';
 import { type Box, spriteBox } from '../../../emulator/gpu/shapes.js';
 import { findTraps, problemOf, type Trap } from '../../../emulator/gpu/traps.js';
+import type { PageReport } from '../../protocol.js';
 import type { Snapshot } from '../../snapshot.js';
 import { byId, count, setText } from '../dom.js';
 import { FindingCard } from './finding-card.js';
@@ -46,7 +46,7 @@ function boxOf({ registers, polygons }: Trap, memory: GpuState): Box {
 export class FindingList {
   private readonly seenTraps = new Map<string, SeenTrap>();
   private readonly dropped = new FindingCard('dropped-instruction');
-  private report = NO_REPORT;
+  private report: PageReport = NO_REPORT;
   /** Kept from one report to the next, so that selected text stays selected. */
   private cards = new Map<string, { finding: Finding; card: FindingCard }>();
 
@@ -56,7 +56,7 @@ export class FindingList {
     this.seenTraps.clear();
   }
 
-  setReport(report: Report): void {
+  setReport(report: PageReport): void {
     this.report = report;
     this.cards = new Map(
       report.findings.map((finding) => {
@@ -70,6 +70,7 @@ export class FindingList {
   noteChange({ memory, frame }: Snapshot): void {
     for (const seen of this.seenTraps.values()) seen.goneAt ??= frame;
     for (const trap of findTraps(memory)) {
+      if (this.report.excused?.includes(trap.kind)) continue;
       const problem = problemOf(trap);
       const { card } = this.seenTraps.get(keyOf(problem)) ?? { card: this.newCard(problem) };
       this.seenTraps.set(keyOf(problem), { card: card.show('now', problem), box: boxOf(trap, memory) });

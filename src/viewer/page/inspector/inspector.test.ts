@@ -12,6 +12,7 @@ import {
 import { colorsOf, decodeGif } from '../../../../test/support/gif.js';
 import { scratchFolder } from '../../../../test/support/scratch.js';
 import { Emulator } from '../../../emulator/emulator.js';
+import { Findings } from '../../../emulator/findings.js';
 import { startViewer } from '../../viewer.js';
 
 const until = (read) => expect.poll(read, LONG_POLL);
@@ -124,6 +125,17 @@ describe.skipIf(!CHROMIUM)('the inspector', () => {
 
     for (let frames = 0; frames < 600; frames++) frame();
     await until(() => titles('.past')).toEqual([]);
+  });
+
+  it('leaves out a trap that is no mistake in this program', async () => {
+    const { page, memory, viewer, frame } = await start();
+    const findings = new Findings();
+    findings.excused = ['stray-row'];
+    viewer.showFindings(findings);
+    memory.spritePixels[1200] = 0o777;
+    memory.polygons[0] = square(5, 5, 9, 0o077);
+    frame();
+    await until(() => page.locator('#traps strong').allTextContents()).toEqual(['Flooding polygon']);
   });
 
   it('saves an exact screenshot and a GIF, even after the game has stopped', async () => {

@@ -1,5 +1,5 @@
-import { isFault, NO_REPORT, type Report, summarise } from '../../../emulator/findings.js';
-import type { PixelAuthors, ViewerState } from '../../protocol.js';
+import { isFault, NO_REPORT, summarise } from '../../../emulator/findings.js';
+import type { PageReport, PixelAuthors, ViewerState } from '../../protocol.js';
 import { Snapshot } from '../../snapshot.js';
 import { byId, count, rememberToggle, setPressed, setText } from '../dom.js';
 import type { Send } from '../link.js';
@@ -86,7 +86,7 @@ export class Inspector {
     if (this.panel.hidden) byId('inspect').click();
   }
 
-  setReport(report: Report): void {
+  setReport(report: PageReport): void {
     this.report = report;
     this.findings.setReport(report);
     this.showBadge();
