@@ -14,8 +14,15 @@ import { percentile, type Row } from './row.js';
 import { reporting, usageIn } from './usage.js';
 
 const GAME_SECONDS = 60;
-/** These do nothing but push, which is the most work for the checks. */
-const WORST_CASES = ['bench/programs/animating.c', 'bench/programs/redraw', 'bench/programs/dropping.c'];
+/** These do nothing but push or draw, which is the most work for the checks. */
+const WORST_CASES = [
+  'bench/programs/animating.c',
+  'bench/programs/redraw',
+  'bench/programs/dropping.c',
+  'bench/programs/single-blocks.ts',
+];
+/** Given by their folders, they are compiled as a user's game is, with all that finds their lines. */
+const TYPESCRIPT_GAMES = ['src/games/tanks', 'src/games/knight-run'];
 const WORST_CASE_SECONDS = 20;
 const HEADLESS_RUNS = 5;
 /** For the checks that are on by default. */
@@ -26,6 +33,8 @@ const UNCHECKED = join(FOLDER, 'bin/colenda-run');
 
 const EMPTY_CHECKS: Readonly<Record<string, string>> = {
   'watch-findings.ts': 'export const watchMisuse = () => {}, watchTraps = () => {};',
+  'follow-lines.ts': 'export const followLines = () => {};',
+  'mark-calls.ts': 'export const MARK_BANNER = "", findMarks = () => [];',
   'program-checks.ts': 'export class ProgramChecks { check() {} addCrash() {} }',
 };
 
@@ -113,7 +122,8 @@ export async function checkRows(): Promise<Row[]> {
   for (const game of games)
     rows.push(...(await programRows([...game, '--script', script, '--discard-writes'], GAME_SECONDS)));
   if (PROGRAMS) return rows;
-  rows.push(...(await programRows(['tanks', '--demo'], GAME_SECONDS)));
+  for (const path of TYPESCRIPT_GAMES)
+    rows.push(...(await programRows([packagePath(path), '--demo'], GAME_SECONDS)));
   for (const path of WORST_CASES) rows.push(...(await programRows([packagePath(path)], WORST_CASE_SECONDS)));
   return rows;
 }

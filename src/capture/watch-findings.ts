@@ -46,8 +46,15 @@ export function watchMisuse({ onMisuse, monitor, gpu }: Emulator, findings: Find
   });
 }
 
-/** Adds the traps in what the GPU executes. Call its result at the end. */
-export function watchTraps({ monitor, gpu }: Emulator, findings: Findings): () => void {
+/**
+ * Adds the traps in what the GPU executes. Call its result at the end. Our driver sends the rest of a late frame in the
+ * next one, which may remove a trap. An ARM program may be late in every frame, so it needs `checksLateFrames`.
+ */
+export function watchTraps(
+  { monitor, gpu }: Emulator,
+  findings: Findings,
+  checksLateFrames: boolean,
+): () => void {
   let frame = monitor.current.number;
   const checker = new TrapChecker<Backtrace | undefined>(
     findings,
@@ -59,9 +66,7 @@ export function watchTraps({ monitor, gpu }: Emulator, findings: Findings): () =
     if (author || !isFiller(dataA)) checker.instruction(dataA, dataB, author);
   });
   monitor.onFrame.add(({ late, number }) => {
-    // Our driver sends the rest of a late frame in the next one, which may remove a trap. An ARM program, whose
-    // pushes have authors, may be late in every frame.
-    if (!late || gpu.findAuthor) checker.frameEnd(gpu.memory);
+    if (!late || checksLateFrames) checker.frameEnd(gpu.memory);
     frame = number + 1;
   });
   return () => checker.frameEnd(gpu.memory);

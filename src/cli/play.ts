@@ -5,6 +5,7 @@ import { EXCUSED_IN_GAMES } from '../emulator/finding-kinds.js';
 import type { Playback } from '../engine/recording/playback.js';
 import { addCrash, explainError, javaScriptSuspect } from './games/explain.js';
 import { armKindOf, type FoundGame, findGame } from './games/find.js';
+import { followLines } from './games/lines/follow-lines.js';
 import { resetLoopGuard } from './games/loop-guard.js';
 import { withMaps } from './games/maps.js';
 import { openGameSource } from './games/open-source.js';
@@ -74,16 +75,19 @@ export async function playSource(
 }
 
 async function start(
-  { found, options }: Request,
+  { found, source, options }: Request,
   drivers: Drivers,
   playable: Playable,
   playback?: Playback,
   player?: DevicePlayer,
 ): Promise<Running> {
-  const { findings } = drivers.session;
-  findings.suspect = javaScriptSuspect();
-  findings.excused = isProgram(playable) ? [] : EXCUSED_IN_GAMES;
-  if (!isProgram(playable)) return runGame(drivers, found, playable, options, playback);
+  const { findings, emulator, isInspected } = drivers.session;
+  const lines =
+    source.hasLines && isInspected && emulator ? followLines(drivers.board.gpu, emulator) : undefined;
+  const isGame = !isProgram(playable);
+  findings.suspect = { ...javaScriptSuspect(), authorOf: isGame ? lines?.authorOf : undefined };
+  findings.excused = isGame ? EXCUSED_IN_GAMES : [];
+  if (isGame) return runGame(drivers, found, playable, options, { playback, blockLayer: lines?.blockLayer });
   checkProgramOptions(options);
   return runProgram(drivers, found.name, playable, options, player);
 }

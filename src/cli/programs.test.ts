@@ -113,7 +113,7 @@ describe('a program that uses only the drivers', () => {
     const { run } = project({ 'a.ts': program(flood), 'b.ts': program('') });
     expect(run('a.ts', '--headless', '--check')).toMatchObject({
       status: 1,
-      stderr: expect.stringMatching(/frame \d+: fault: flooding-polygon/),
+      stderr: expect.stringMatching(/^a.ts:3: fault: flooding-polygon/),
     });
     expect(run('b.ts', '--headless', '--check')).toMatchObject({ status: 0 });
   });

@@ -70,6 +70,8 @@ export interface Suspect {
   /** Why the instruction that it is pushing met a full FIFO, if it knows. */
   explainDrop?(): Problem;
   threads?(): ThreadLoad[];
+  /** Like `Findings.authorOf`, for a program that can draw a part again without any instruction. */
+  authorOf?(part: number): Backtrace | undefined;
 }
 
 export const MAX_OF_A_KIND = 100;

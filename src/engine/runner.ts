@@ -5,6 +5,7 @@ import { FRAME_MS } from '../drivers/colenda/geometry.js';
 import { withDecimals } from '../drivers/digits/segments.js';
 import type { Controls } from './controls/controls.js';
 import type { InputRules } from './controls/input.js';
+import type { BlockLayer } from './draw/block-layer.js';
 import { GpuScreen } from './draw/screen.js';
 import type { Game } from './game.js';
 import { Random } from './random.js';
@@ -32,6 +33,8 @@ export interface RunOptions {
   readonly notify?: (message: string) => void;
   /** Receives each frame's input, and returns the input to use: for recording and replaying. */
   readonly filterInput?: (live: FrameInput) => FrameInput;
+  /** For a debugger that wants to see what is drawn. */
+  readonly blockLayer?: BlockLayer;
   /** Takes the lines of `game.log`. */
   readonly log?: (line: string) => void;
 }
@@ -57,7 +60,7 @@ export class GameRunner<C extends Controls = Controls> {
     private readonly options: RunOptions,
   ) {
     const { notify, log } = options;
-    this.screen = new GpuScreen(board.gpu, notify);
+    this.screen = new GpuScreen(board.gpu, notify, options.blockLayer);
     this.sound = new Sound(options.speaker);
     this.saves = new SaveStore(options.shelf, notify);
     const words = wordsOf(game);

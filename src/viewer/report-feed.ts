@@ -33,7 +33,7 @@ export class ReportFeed {
   }
 
   get authors(): string {
-    const authorOf = this.findings?.authorOf;
+    const authorOf = this.findings?.suspect?.authorOf ?? this.findings?.authorOf;
     this.authorsMessage ??= authorOf ? format({ type: 'authors', ...listAuthors(authorOf) }) : '';
     return this.authorsMessage;
   }

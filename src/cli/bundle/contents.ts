@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ColendaError } from '../../common/errors.js';
-import { compileGame } from '../games/compile.js';
+import { BUNDLE, compileGame } from '../games/compile.js';
 import type { FoundGame } from '../games/find.js';
 import { idOfGame } from '../games/game-id.js';
 import { bundleMaps } from '../games/maps.js';
@@ -41,7 +41,7 @@ export async function gatherContents(games: readonly FoundGame[], mapFolder?: st
       throw new ColendaError(`Two of these games are called "${name}": rename the file or folder of one.`);
     if (!entry) continue;
     await readDefinition({ name, entry });
-    compiled.set(`dist/games/${name}.js`, await compileGame(entry, (file) => `../${file}`));
+    compiled.set(`dist/games/${name}.js`, await compileGame(entry, BUNDLE));
   }
   const maps = mapFolder === undefined ? [] : await bundleMaps(mapFolder, games);
   const runtime = await nodeRuntime();

@@ -1,9 +1,10 @@
 import { expect, it } from 'vitest';
-import { addTicks } from './add-ticks.js';
+import { findTicks } from './add-ticks.js';
+import { insertInto } from './insertions.js';
 
 function run(code) {
   let ticks = 0;
-  const ticked = addTicks({ code, mappings: '' }).code;
+  const ticked = insertInto({ code, mappings: '' }, [findTicks]).code;
   const value = new Function('$colendaTick', `let r = 0; ${ticked}; return r;`)(() => void ticks++);
   return { value, ticks, lines: ticked.split('\n').length };
 }

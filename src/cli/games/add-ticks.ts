@@ -1,6 +1,6 @@
-import { decode, encode } from '@jridgewell/sourcemap-codec';
-import { type Function as FunctionNode, type Node, parse, type SourceLocation } from 'acorn';
+import type { Function as FunctionNode, Node, SourceLocation } from 'acorn';
 import { simple as walk } from 'acorn-walk';
+import type { Insertion } from './insertions.js';
 import { TICK_GLOBAL } from './loop-guard.js';
 
 const TICK = `$${TICK_GLOBAL}()`;
@@ -8,32 +8,8 @@ const TICK = `$${TICK_GLOBAL}()`;
 /** Must come before any code with ticks. Where there is no guard, a tick is a built-in function that does nothing. */
 export const TICK_BANNER = `const $${TICK_GLOBAL} = globalThis.${TICK_GLOBAL} ?? Function.prototype;`;
 
-export interface Compiled {
-  readonly code: string;
-  /** The `mappings` of its source map. */
-  readonly mappings: string;
-}
-
-interface Insertion {
-  /** From 1. */
-  readonly line: number;
-  readonly column: number;
-  readonly text: string;
-}
-
-/** Puts a call of the loop guard at the start of every loop's body and every function. No line number changes. */
-export function addTicks({ code, mappings }: Compiled): Compiled {
-  const lines = code.split(/(?<=\r\n|\r(?!\n)|[\n\u2028\u2029])/);
-  const segments = decode(mappings);
-  // From right to left, so that an insertion does not move the places of those still to be made.
-  for (const { line, column, text } of findInsertions(code).sort((a, b) => b.column - a.column)) {
-    lines[line - 1] = lines[line - 1].slice(0, column) + text + lines[line - 1].slice(column);
-    for (const segment of segments[line - 1] ?? []) if (segment[0] >= column) segment[0] += text.length;
-  }
-  return { code: lines.join(''), mappings: encode(segments) };
-}
-
-function findInsertions(code: string): Insertion[] {
+/** Puts a call of the loop guard at the start of every loop's body and every function. */
+export function findTicks(program: Node): Insertion[] {
   const insertions: Insertion[] = [];
   const tickIn = (body: Node, open: string, close: string): void => {
     const { start, end } = body.loc as SourceLocation;
@@ -44,7 +20,7 @@ function findInsertions(code: string): Insertion[] {
     }
   };
   const inLoop = ({ body }: { body: Node }): void => tickIn(body, `{${TICK};`, '}');
-  walk(parse(code, { ecmaVersion: 'latest', sourceType: 'module', locations: true }), {
+  walk(program, {
     ForStatement: inLoop,
     ForInStatement: inLoop,
     ForOfStatement: inLoop,

@@ -5,13 +5,32 @@ import { ColendaError } from '../../common/errors.js';
 import { reportError } from '../../host/command-errors.js';
 import { packagePath } from '../../host/package-path.js';
 import { artPlugin } from '../converter.js';
-import { addTicks, TICK_BANNER } from './add-ticks.js';
+import { findTicks, TICK_BANNER } from './add-ticks.js';
+import { type FindInsertions, insertInto } from './insertions.js';
+import { findMarks, MARK_BANNER } from './lines/mark-calls.js';
 import type { OnFile } from './source.js';
 
-/** Gives the specifier by which compiled code reaches a file in `dist/`, such as `engine.js`. */
-export type Locate = (file: string) => string;
+/** Where compiled code will run. */
+export interface Destination {
+  /** Gives the specifier by which the code reaches a file in `dist/`, such as `engine.js`. */
+  locate(file: string): string;
+  readonly banner: string;
+  readonly insertions: readonly FindInsertions[];
+}
 
-export const locateInPackage: Locate = (file) => pathToFileURL(packagePath(`dist/${file}`)).href;
+export const THIS_PACKAGE: Destination = {
+  locate: (file) => pathToFileURL(packagePath(`dist/${file}`)).href,
+  banner: MARK_BANNER + TICK_BANNER,
+  // Where a loop's body is one call, its tick must go outside the mark.
+  insertions: [findMarks, findTicks],
+};
+
+/** A board has no time to spend on finding lines. */
+export const BUNDLE: Destination = {
+  locate: (file) => `../${file}`,
+  banner: TICK_BANNER,
+  insertions: [findTicks],
+};
 
 /** For the CommonJS packages inside an ES module. */
 export const REQUIRE_BANNER = {
@@ -25,7 +44,7 @@ const EXPORTS: Readonly<Record<string, string>> = {
 };
 
 /** A game uses the toolkit that runs it, so its own folder needs nothing installed. */
-function toolkitPlugin(locate: Locate): Plugin {
+function toolkitPlugin({ locate }: Destination): Plugin {
   return {
     name: 'colenda',
     setup(build) {
@@ -36,14 +55,19 @@ function toolkitPlugin(locate: Locate): Plugin {
       );
       // Knowing the names, esbuild reports a misspelt one at its line, with the one that was meant.
       build.onLoad({ filter: /./, namespace: NAMESPACE }, async ({ path }) => {
-        const names = Object.keys(await import(locateInPackage(EXPORTS[path])));
+        const names = Object.keys(await import(THIS_PACKAGE.locate(EXPORTS[path])));
         return { contents: `export { ${names} } from '${path}';` };
       });
     },
   };
 }
 
-function buildOptions(entry: string, plugins: Plugin[], onFile?: OnFile): BuildOptions {
+function buildOptions(
+  entry: string,
+  destination: Destination,
+  onFile?: OnFile,
+  plugins: Plugin[] = [],
+): BuildOptions {
   return {
     entryPoints: [entry],
     // Nothing is written there. With `sourceRoot`, it makes errors name the user's files wherever the code runs.
@@ -57,9 +81,9 @@ function buildOptions(entry: string, plugins: Plugin[], onFile?: OnFile): BuildO
     sourcemap: 'external',
     metafile: true,
     sourcesContent: false,
-    banner: { js: REQUIRE_BANNER.js + TICK_BANNER },
+    banner: { js: destination.banner + REQUIRE_BANNER.js },
     logLevel: 'silent',
-    plugins: [...plugins, artPlugin(onFile)],
+    plugins: [toolkitPlugin(destination), ...plugins, artPlugin(onFile)],
   };
 }
 
@@ -70,9 +94,10 @@ export function describeMessage({ location, text }: Message): string {
   return `${file}:${line}:${column + 1}: ${cause}`;
 }
 
-/** The code, with the loop guard's ticks and an inline source map, or else the first error. It prints art warnings. */
+/** The code, with its insertions and an inline source map, or else the first error. It prints art warnings. */
 function outcomeOf(
   { errors, warnings, outputFiles = [], metafile }: BuildResult,
+  { insertions }: Destination,
   onFile?: OnFile,
 ): string | ColendaError {
   for (const warning of warnings)
@@ -85,7 +110,7 @@ function outcomeOf(
   const textOf = (ending: string): string =>
     outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? '';
   const map = JSON.parse(textOf('.mjs.map'));
-  const { code, mappings } = addTicks({ code: textOf('.mjs'), mappings: map.mappings });
+  const { code, mappings } = insertInto({ code: textOf('.mjs'), mappings: map.mappings }, insertions);
   const inlineMap = Buffer.from(JSON.stringify({ ...map, mappings })).toString('base64');
   return `${code}//# sourceMappingURL=data:application/json;base64,${inlineMap}\n`;
 }
@@ -98,18 +123,22 @@ export async function watchGame(
 ): Promise<() => Promise<void>> {
   const report: Plugin = {
     name: 'report',
-    setup: (build) => build.onEnd((result) => compiled(outcomeOf(result, onFile))),
+    setup: (build) => build.onEnd((result) => compiled(outcomeOf(result, THIS_PACKAGE, onFile))),
   };
-  const builder = await context(buildOptions(entry, [toolkitPlugin(locateInPackage), report], onFile));
+  const builder = await context(buildOptions(entry, THIS_PACKAGE, onFile, [report]));
   await builder.watch();
   return () => builder.dispose();
 }
 
 /** A user's game with its art as one ES module. */
-export async function compileGame(entry: string, locate: Locate, onFile?: OnFile): Promise<string> {
-  const builder = await context(buildOptions(entry, [toolkitPlugin(locate)], onFile));
+export async function compileGame(entry: string, destination: Destination, onFile?: OnFile): Promise<string> {
+  const builder = await context(buildOptions(entry, destination, onFile));
   try {
-    const outcome = outcomeOf(await builder.rebuild().catch((failure: BuildResult) => failure), onFile);
+    const outcome = outcomeOf(
+      await builder.rebuild().catch((failure: BuildResult) => failure),
+      destination,
+      onFile,
+    );
     if (typeof outcome !== 'string') throw outcome;
     return outcome;
   } finally {

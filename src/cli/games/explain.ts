@@ -13,7 +13,7 @@ const STACK_DEPTH = 40;
 const MAX_REMEMBERED_EVENTS = 1000;
 
 /** The calls in the stack that the user wrote, or else in that of the error's cause. */
-function callsOf(error: unknown): (Place & { column: number })[] {
+export function callsOf(error: unknown): (Place & { column: number })[] {
   if (!(error instanceof Error)) return [];
   const calls = [...(error.stack ?? '').matchAll(STACK_FRAME)].flatMap((frame) => {
     const [name, location, line, column] = frame.slice(1).filter((part) => part !== undefined);
@@ -50,17 +50,21 @@ export function addCrash({ findings, emulator }: Session, error: unknown): void 
   findings.add({ kind: 'crash', subject: THROWN, message, remedy }, { backtrace: callsOf(error), frame });
 }
 
-/** Finds the user's lines in JavaScript's own stack. That is slow, so it is done once for each event. */
+/** Takes JavaScript's own stack. Finding its lines is far slower, and happens only when `stack` is read. */
+export function takeStack(): Error {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = STACK_DEPTH;
+  const here = new Error();
+  Error.stackTraceLimit = stackTraceLimit;
+  return here;
+}
+
+/** Reads the stack once for each event. */
 export function javaScriptSuspect(): Suspect {
   const known = new Map<string, Backtrace>();
   return {
     backtrace(event) {
-      if (!known.has(event) && known.size < MAX_REMEMBERED_EVENTS) {
-        const { stackTraceLimit } = Error;
-        Error.stackTraceLimit = STACK_DEPTH;
-        known.set(event, callsOf(new Error()));
-        Error.stackTraceLimit = stackTraceLimit;
-      }
+      if (!known.has(event) && known.size < MAX_REMEMBERED_EVENTS) known.set(event, callsOf(takeStack()));
       return known.get(event) ?? NO_BACKTRACE;
     },
   };

@@ -2,6 +2,7 @@ import type { Running } from '../../board/running.js';
 import { ColendaError } from '../../common/errors.js';
 import { INPUT_RULES } from '../../engine/controls/input.js';
 import { legendOf } from '../../engine/controls/legend.js';
+import type { BlockLayer } from '../../engine/draw/block-layer.js';
 import type { Game } from '../../engine/game.js';
 import { checkMaps, describeMaps } from '../../engine/recording/maps.js';
 import { Playback } from '../../engine/recording/playback.js';
@@ -35,7 +36,7 @@ export async function runGame(
   found: FoundGame,
   game: Game,
   options: PlayCommandOptions,
-  playback?: Playback,
+  { playback, blockLayer }: { playback?: Playback; blockLayer?: BlockLayer },
 ): Promise<Running> {
   const { viewer, outputs, lifetime } = session;
   const name = game.name ?? found.name;
@@ -66,6 +67,7 @@ export async function runGame(
     inputRules,
     shelf,
     filterInput,
+    blockLayer,
     speaker: viewer,
     notify,
     log,

@@ -18,6 +18,8 @@ export interface SourceOptions {
 /** Where a game or a program comes from. */
 export interface GameSource {
   readonly name: string;
+  /** Whether it was compiled so that the lines which draw can be found. */
+  readonly hasLines?: boolean;
   load(): Promise<Playable>;
   /** Calls `changed` now and after each save, until the returned function is called. */
   watch?(changed: (load: Load) => void): Promise<() => Promise<void>>;

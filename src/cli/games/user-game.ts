@@ -4,13 +4,15 @@ import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ColendaError } from '../../common/errors.js';
 import { replaceFile } from '../../host/files/output-file.js';
-import { compileGame, locateInPackage, watchGame } from './compile.js';
+import { compileGame, THIS_PACKAGE, watchGame } from './compile.js';
 import { trackLeftovers } from './leftovers.js';
+import { CALLS_GLOBAL, enter, leave } from './lines/call-path.js';
 import { guardNextModule } from './loop-guard.js';
 import type { GameSource, Playable, SourceOptions } from './source.js';
 
-/** Makes stack traces name the user's own files and lines. */
+/** Makes stack traces name the user's own files and lines. Call it before their code is loaded. */
 export function showUsersLines(): void {
+  Object.assign(globalThis, { [CALLS_GLOBAL]: { enter, leave } });
   process.setSourceMapsEnabled(true);
   // Several of the engine's stack frames may come before the game's own.
   Error.stackTraceLimit = 30;
@@ -41,7 +43,8 @@ export function openUserGame(name: string, entry: string, { onFile, canUnload }:
 
   return {
     name,
-    load: async () => evaluate(await compileGame(entry, locateInPackage, onFile)),
+    hasLines: true,
+    load: async () => evaluate(await compileGame(entry, THIS_PACKAGE, onFile)),
     watch: (changed) =>
       watchGame(entry, onFile, (outcome) =>
         changed(() => (typeof outcome === 'string' ? evaluate(outcome) : Promise.reject(outcome))),

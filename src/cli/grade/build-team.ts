@@ -6,7 +6,7 @@ import { SeveralPrograms } from '../../toolchain/choose.js';
 import { entriesOf, programKind, SOURCE_NAME } from '../../toolchain/detect.js';
 import { printReport } from '../arm/build.js';
 import { pathsOfExecutable } from '../arm/program.js';
-import { compileGame, locateInPackage } from '../games/compile.js';
+import { compileGame, THIS_PACKAGE } from '../games/compile.js';
 import { findGame } from '../games/find.js';
 import { copyFiles } from './copy-files.js';
 import type { BuildAnswer, BuildJob, Built } from './jobs.js';
@@ -35,7 +35,7 @@ export async function buildTeam(job: BuildJob): Promise<BuildAnswer> {
   try {
     let built: Built;
     if (entry !== undefined) {
-      writeFileSync(job.module, await compileGame(entry, locateInPackage));
+      writeFileSync(job.module, await compileGame(entry, THIS_PACKAGE));
       built = { language, program: relative(folder, entry), folder, workingDirectory: copy };
     } else {
       const paths = kind === 'source' ? await buildOne(job) : pathsOfExecutable(join(copy, basename(path)));

@@ -65,6 +65,7 @@ async function playGame(job: PlayJob, options: PlayCommandOptions & Observed): P
   if (arm) return (await import('../arm/play.js')).playArm(arm, [], options);
   const source: GameSource = {
     name: 'game',
+    hasLines: true,
     async load() {
       showUsersLines();
       guardNextModule();

@@ -71,7 +71,8 @@ export async function openSession(
   const findings = new Findings(check);
   const isInspected = Boolean(check || wantsViewer);
   if (shown) watchMisuse(shown, findings);
-  const checkLastPicture = shown && checksPicture && isInspected ? watchTraps(shown, findings) : undefined;
+  const checkLastPicture =
+    shown && checksPicture && isInspected ? watchTraps(shown, findings, runsLinux) : undefined;
   if (!check) announceFaults(findings);
 
   const outputs = await Outputs.open(lifetime, shown, options);

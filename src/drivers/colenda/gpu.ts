@@ -1,6 +1,7 @@
 import type { Clock } from '../../common/clock.js';
 import { checkRange } from '../../common/errors.js';
 import type { Registers } from '../../common/registers.js';
+import { type Author, type Authorship, NO_AUTHOR } from './authorship.js';
 import { type Color, MAX_COLOR, TRANSPARENT } from './color.js';
 import { type FrameResult, Link, type LinkOptions } from './delivery/link.js';
 import { TimedPort } from './delivery/timed-port.js';
@@ -28,7 +29,7 @@ import {
 import { Planner } from './planner.js';
 import { type Profile, type ProfileName, resolveProfile } from './profile.js';
 import { RawQueue } from './raw-queue.js';
-import { cellOf, FIRST_BLOCK, FIRST_PIXEL, FIRST_POLYGON, Shadow } from './shadow.js';
+import { cellOf, dataAOf, FIRST_BLOCK, FIRST_PIXEL, FIRST_POLYGON, Shadow } from './shadow.js';
 import type { Trace } from './trace.js';
 
 export interface GpuObserver {
@@ -63,6 +64,8 @@ export class Gpu {
    * makes them all. `flush` calls it first, and `clear` discards it.
    */
   makeDeferredChanges: (() => void) | undefined;
+  /** `colenda-run` sets this to find the lines that drew a picture. */
+  authorship: Authorship | undefined;
   private lastBlocks: { colors: Uint16Array; pairs: Int32Array } | undefined;
   private rawQueue: RawQueue | undefined;
   private sending: Promise<void> | undefined;
@@ -111,13 +114,13 @@ export class Gpu {
 
   /** Shown wherever everything else is transparent. */
   setBackground(color: Color): void {
-    this.shadow.want(0, checkColor(color));
+    this.want(0, checkColor(color));
   }
 
   setBlock(column: number, row: number, color: Color): void {
     const address =
       checkRange('row', row, 0, ROWS - 1) * COLUMNS + checkRange('column', column, 0, COLUMNS - 1);
-    this.shadow.want(FIRST_BLOCK + address, checkColor(color));
+    this.want(FIRST_BLOCK + address, checkColor(color));
   }
 
   /** All 4,800 blocks, row by row. Passing a Uint16Array costs little when little has changed. */
@@ -145,8 +148,8 @@ export class Gpu {
     }
     for (let index = 0; index < count; index++) {
       const block = 2 * changedPairs[index];
-      this.shadow.want(FIRST_BLOCK + block, colors[block]);
-      this.shadow.want(FIRST_BLOCK + block + 1, colors[block + 1]);
+      this.want(FIRST_BLOCK + block, colors[block]);
+      this.want(FIRST_BLOCK + block + 1, colors[block + 1]);
     }
   }
 
@@ -158,10 +161,7 @@ export class Gpu {
 
   /** One pixel of sprite memory. Its address is slot x 400 + row x 20 + column. */
   setSpritePixel(address: number, color: Color): void {
-    this.shadow.want(
-      FIRST_PIXEL + checkRange('address', address, 0, SPRITE_MEMORY_SIZE - 1),
-      checkColor(color),
-    );
+    this.want(FIRST_PIXEL + checkRange('address', address, 0, SPRITE_MEMORY_SIZE - 1), checkColor(color));
   }
 
   /** One row of 20 colours. Slot 40 is allowed, because its first row shows under slot 39. */
@@ -175,22 +175,22 @@ export class Gpu {
   setSprite(register: number, sprite: Sprite): void {
     const { shadow } = this;
     const before = shadow.wanted[checkRange('register', register, 1, SPRITE_REGISTERS)];
-    shadow.want(register, encodeSprite(sprite));
+    this.want(register, encodeSprite(sprite));
     // A sprite that shows a new slot is sent after the pixels set so far, even if its register changed earlier.
     if (!isSpriteVisible(before) || spriteSlotOf(before) !== sprite.slot)
       shadow.since[register] = shadow.round;
   }
 
   hideSprite(register: number): void {
-    this.shadow.want(checkRange('register', register, 1, SPRITE_REGISTERS), 0);
+    this.want(checkRange('register', register, 1, SPRITE_REGISTERS), 0);
   }
 
   setPolygon(slot: number, polygon: Polygon): void {
-    this.shadow.want(FIRST_POLYGON + checkRange('slot', slot, 0, FILLER_SLOT - 1), encodePolygon(polygon));
+    this.want(FIRST_POLYGON + checkRange('slot', slot, 0, FILLER_SLOT - 1), encodePolygon(polygon));
   }
 
   hidePolygon(slot: number): void {
-    this.shadow.want(FIRST_POLYGON + checkRange('slot', slot, 0, FILLER_SLOT - 1), 0);
+    this.want(FIRST_POLYGON + checkRange('slot', slot, 0, FILLER_SLOT - 1), 0);
   }
 
   /** A black screen with no sprites or polygons, as at power-up. Enqueued instructions are discarded. */
@@ -200,15 +200,14 @@ export class Gpu {
     }
     this.rawQueue = undefined;
     this.makeDeferredChanges = undefined;
-    for (let cell = 0; cell < FIRST_PIXEL; cell++)
-      this.shadow.want(cell, cell < FIRST_BLOCK ? 0 : TRANSPARENT);
+    for (let cell = 0; cell < FIRST_PIXEL; cell++) this.want(cell, cell < FIRST_BLOCK ? 0 : TRANSPARENT);
   }
 
   /** Sends an instruction exactly as it is, after every change made so far and before any made later. */
   enqueue(dataA: number, dataB: number): void {
     checkRange('dataA', dataA, 0, 0xffffffff);
     checkRange('dataB', dataB, 0, 0xffffffff);
-    this.addRaw(this.rawQueueAfterChanges(), dataA, dataB);
+    this.addRaw(this.rawQueueAfterChanges(), dataA, dataB, this.authorship?.current());
   }
 
   /** What is enqueued next waits for a later video frame. */
@@ -241,6 +240,11 @@ export class Gpu {
       else break;
     }
     await this.link.waitUntilVisible();
+  }
+
+  /** With `authorship`: who asked for the instruction that is being pushed. */
+  authorOfPush(dataA: number, dataB: number): Author {
+    return this.rawQueue?.authorOfPush(dataA, dataB) ?? this.authorship?.authorOf(dataA) ?? NO_AUTHOR;
   }
 
   /** Callers wait for each other, so that a signal handler can flush while the game loop is in `present`. */
@@ -290,21 +294,27 @@ export class Gpu {
       const changes = new InstructionList();
       new Planner(this.shadow, changes).plan(Number.POSITIVE_INFINITY);
       for (let index = 0; index < changes.length; index++) {
-        this.addRaw(this.rawQueue, changes.dataA[index], changes.dataB[index]);
+        const dataA = changes.dataA[index];
+        this.addRaw(this.rawQueue, dataA, changes.dataB[index], this.authorship?.authorOf(dataA));
       }
     }
     return this.rawQueue;
   }
 
-  private addRaw(rawQueue: RawQueue, dataA: number, dataB: number): void {
-    rawQueue.add(dataA, dataB);
+  private addRaw(rawQueue: RawQueue, dataA: number, dataB: number, author?: Author): void {
+    rawQueue.add(dataA, dataB, author);
     const cell = cellOf(dataA);
     if (cell >= 0) this.shadow.assume(cell, dataB);
   }
 
+  private want(cell: number, value: number): void {
+    this.authorship?.noteChange(dataAOf(cell));
+    this.shadow.want(cell, value);
+  }
+
   private setColors(name: string, firstCell: number, colors: ArrayLike<Color>, count: number): void {
     checkColors(name, colors, count);
-    for (let index = 0; index < count; index++) this.shadow.want(firstCell + index, colors[index]);
+    for (let index = 0; index < count; index++) this.want(firstCell + index, colors[index]);
   }
 }
 

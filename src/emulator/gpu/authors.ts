@@ -29,7 +29,7 @@ export function partOfPixel(source: PixelSource): number {
   return source.layer === 'block' ? Part.block(source.row * COLUMNS + source.column) : Part.register(0);
 }
 
-function partWrittenBy(dataA: number): number | undefined {
+export function partWrittenBy(dataA: number): number | undefined {
   const address = addressOf(dataA);
   switch (opcodeOf(dataA)) {
     case Opcode.register:

@@ -41,7 +41,7 @@ export class GpuModel implements Registers {
   /** Called for each instruction that `lost` counts. With a full FIFO, that is during the push. */
   readonly onLost = new Listeners<[cause: 'full FIFO' | 'end of blanking', author?: Backtrace]>();
   /** If this is set, it is asked who pushes each instruction that enters the FIFO, except for fillers. */
-  findAuthor: ((dataA: number, dataB: number) => Backtrace) | undefined;
+  findAuthor: ((dataA: number, dataB: number) => Backtrace | undefined) | undefined;
 
   /** If this is set, each instruction that is executed is added to it, except for fillers. */
   log: { readonly dataA: number[]; readonly dataB: number[] } | undefined;

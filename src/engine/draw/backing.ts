@@ -1,3 +1,4 @@
+import type { Author } from '../../drivers/colenda/authorship.js';
 import { type Color, TRANSPARENT } from '../../drivers/colenda/color.js';
 import {
   BLOCK_COUNT,
@@ -27,6 +28,7 @@ export class Backing {
   /** The colour of most holes in each block, by Boyer and Moore's majority vote. */
   private readonly colors = new Uint16Array(BLOCK_COUNT);
   private readonly votes = new Uint8Array(BLOCK_COUNT);
+  private readonly authors = new Int32Array(BLOCK_COUNT);
   private readonly blocks: number[] = [];
   private readonly covered = new Int32Array(BLOCK_SIZE);
 
@@ -38,10 +40,10 @@ export class Backing {
   /** `unready` are parts that have no register in this frame, so all their pixels are holes. */
   draw(patches: readonly Patch[], shown: readonly Part[], unready: readonly Part[]): void {
     for (const patch of patches) this.findHoles(patch);
-    for (const { x, y, tile } of unready) {
+    for (const { x, y, tile, author } of unready) {
       tile.bitmap.pixels.forEach((color, n) => {
         if (color !== TRANSPARENT)
-          this.addHole(x + (n % SPRITE_SIZE), y + Math.floor(n / SPRITE_SIZE), color);
+          this.addHole(x + (n % SPRITE_SIZE), y + Math.floor(n / SPRITE_SIZE), color, author);
       });
     }
     if (this.blocks.length === 0) return;
@@ -54,6 +56,7 @@ export class Backing {
     });
     for (const { block, column, row, spill } of choices.sort((a, b) => a.spill - b.spill)) {
       if (spill <= (holesLeft > tolerated ? SPILL_PER_HOLE.worst : SPILL_PER_HOLE.easy)) {
+        this.gpu.authorship?.actFor(this.authors[block]);
         this.gpu.setBlock(column, row, this.colors[block]);
         holesLeft -= this.holes[block];
       }
@@ -70,16 +73,17 @@ export class Backing {
       for (let left = foreign[y] | own; left !== 0; left &= left - 1) {
         const x = 31 - Math.clz32(left & -left);
         if (x === SPRITE_SIZE || pixels[start + y * SPRITE_SIZE + x] === TRANSPARENT)
-          this.addHole(part.x + x, part.y + y, picture.pixels[y * BOX_SIZE + x]);
+          this.addHole(part.x + x, part.y + y, picture.pixels[y * BOX_SIZE + x], part.author);
       }
     }
   }
 
-  private addHole(x: number, y: number, color: Color): void {
+  private addHole(x: number, y: number, color: Color, author: Author): void {
     if (x >= SCREEN_WIDTH || y >= SCREEN_HEIGHT) return;
     const block = Math.floor(y / BLOCK_SIZE) * COLUMNS + Math.floor(x / BLOCK_SIZE);
     if (this.holes[block]++ === 0) this.blocks.push(block);
     if (this.votes[block] === 0) this.colors[block] = color;
+    this.authors[block] = author;
     this.votes[block] += this.colors[block] === color ? 1 : -1;
   }
 

@@ -1,3 +1,4 @@
+import { NO_AUTHOR } from '../../drivers/colenda/authorship.js';
 import { TRANSPARENT } from '../../drivers/colenda/color.js';
 import {
   BLOCK_SIZE,
@@ -32,6 +33,7 @@ export class Part {
   isWholeFigure = true;
   /** Whether it shows its picture of the last frame, because the new one is not ready. */
   isOutOfDate = false;
+  author = NO_AUTHOR;
   slot: Slot | undefined;
   /** The same part of the figure in the last frame. */
   previous: Part | undefined;
@@ -45,6 +47,7 @@ export class Figure {
   y = 0;
   clip: Rect | undefined;
   priority = 0;
+  author = NO_AUTHOR;
   /** The panels that were drawn over it. */
   readonly panels: Rect[] = [];
   readonly parts: Part[] = [];
@@ -91,6 +94,7 @@ export class Figure {
       part.showsRowBelow = true;
       part.isWholeFigure = tiles.length === 1;
       part.isOutOfDate = false;
+      part.author = this.author;
       part.slot = part.previous = undefined;
       const above = count > 0 ? parts[count - 1] : undefined;
       if (above?.x === part.x && part.y - above.y <= SPRITE_SIZE) above.showsRowBelow = false;
@@ -100,6 +104,7 @@ export class Figure {
   }
 
   drawInBlocks(gpu: Gpu): void {
+    gpu.authorship?.actFor(this.author);
     const { x, y, width, height, pixels } = this.frame.blockCopy;
     const left = Math.round((this.x + x) / BLOCK_SIZE);
     const top = Math.round((this.y + y) / BLOCK_SIZE);

@@ -1,13 +1,15 @@
+import type { Author } from '../../drivers/colenda/authorship.js';
 import type { Color } from '../../drivers/colenda/color.js';
 import {
   BLOCK_SIZE,
   POLYGON_MAX_CENTRE,
   POLYGON_SLOTS_FRONT_TO_BACK,
   polygonHalfWidth,
+  ROWS,
 } from '../../drivers/colenda/geometry.js';
 import type { Gpu } from '../../drivers/colenda/gpu.js';
 import { overlaps, type Rect } from '../geometry.js';
-import { type Bitmap, fillRect } from '../pixels.js';
+import type { BlockLayer } from './block-layer.js';
 
 export interface PolygonShape {
   readonly shape: 'square' | 'triangle';
@@ -17,6 +19,7 @@ export interface PolygonShape {
   readonly size: number;
   readonly color: Color;
   readonly priority: number;
+  readonly author: Author;
 }
 
 const SLOTS_BACK_TO_FRONT = POLYGON_SLOTS_FRONT_TO_BACK.toReversed();
@@ -31,7 +34,7 @@ export class PolygonLayer {
 
   constructor(
     private readonly gpu: Gpu,
-    private readonly blocks: Bitmap,
+    private readonly blocks: BlockLayer,
     private readonly notify: (message: string) => void,
   ) {}
 
@@ -69,7 +72,10 @@ export class PolygonLayer {
   commit(): void {
     if (this.shapes.length > SLOTS_BACK_TO_FRONT.length) this.showLeastImportantInBlocks();
     const { shapes, gpu } = this;
-    for (let n = 0; n < shapes.length; n++) gpu.setPolygon(SLOTS_BACK_TO_FRONT[n], shapes[n]);
+    for (let n = 0; n < shapes.length; n++) {
+      gpu.authorship?.actFor(shapes[n].author);
+      gpu.setPolygon(SLOTS_BACK_TO_FRONT[n], shapes[n]);
+    }
     for (let n = shapes.length; n < this.shown; n++) gpu.hidePolygon(SLOTS_BACK_TO_FRONT[n]);
     this.shown = shapes.length;
   }
@@ -84,14 +90,16 @@ export class PolygonLayer {
   }
 
   /** Fills the blocks whose centres are inside the shape. */
-  private drawAsBlocks({ shape, x, y, size, color }: PolygonShape): void {
+  private drawAsBlocks({ shape, x, y, size, color, author }: PolygonShape): void {
+    this.gpu.authorship?.actFor(author);
     const half = polygonHalfWidth(size);
     const nearestEdge = (pixels: number): number => Math.round(pixels / BLOCK_SIZE);
-    const endRow = Math.min(this.blocks.height, nearestEdge(y + half));
+    const endRow = Math.min(ROWS, nearestEdge(y + half));
     for (let row = Math.max(0, nearestEdge(y - half)); row < endRow; row++) {
       const reach = shape === 'square' ? half : ((row + 0.5) * BLOCK_SIZE - (y - half)) / 2;
       const left = nearestEdge(x - reach);
-      fillRect(this.blocks, left, row, nearestEdge(x + reach) - left, 1, color);
+      this.blocks.rect(left, row, nearestEdge(x + reach) - left, 1, color);
     }
+    this.gpu.authorship?.actFor();
   }
 }

@@ -1,23 +1,17 @@
 import { checkRange } from '../../common/errors.js';
 import { onlyOnce } from '../../common/only-once.js';
+import { authorOn, NO_AUTHOR } from '../../drivers/colenda/authorship.js';
 import { type Color, TRANSPARENT } from '../../drivers/colenda/color.js';
-import {
-  BLOCK_SIZE,
-  COLUMNS,
-  POLYGON_MAX_SIZE,
-  polygonHalfWidth,
-  ROWS,
-} from '../../drivers/colenda/geometry.js';
+import { BLOCK_SIZE, POLYGON_MAX_SIZE, polygonHalfWidth } from '../../drivers/colenda/geometry.js';
 import type { Gpu } from '../../drivers/colenda/gpu.js';
 import { checkColor } from '../../drivers/colenda/instructions.js';
 import { type Art, type FrameChoice, frameAt } from '../art.js';
 import type { Rect } from '../geometry.js';
-import { blankBitmap, fillRect } from '../pixels.js';
+import { BlockLayer } from './block-layer.js';
 import { type OrientedFrame, orientedFrameOf, type Transform } from './oriented-frame.js';
 import { PolygonLayer, type PolygonShape } from './polygon-layer.js';
-import { drawCircle, drawLine } from './shapes.js';
 import { SpriteLayer } from './sprite-layer.js';
-import { drawText, labelOf, type TextStyle } from './text.js';
+import { labelOf, type TextStyle } from './text.js';
 
 export interface ArtOptions extends FrameChoice, Transform {}
 
@@ -117,7 +111,7 @@ function roundedRect({ x, y, width, height }: Rect): Rect {
 export class GpuScreen implements Screen {
   time = 0;
   private backgroundColor = BLACK;
-  private readonly blocks = blankBitmap(COLUMNS, ROWS);
+  private backgroundAuthor = NO_AUTHOR;
   private readonly polygons: PolygonLayer;
   private readonly sprites: SpriteLayer;
 
@@ -125,21 +119,24 @@ export class GpuScreen implements Screen {
   constructor(
     private readonly gpu: Gpu,
     notify?: (message: string) => void,
+    private readonly blocks = new BlockLayer(),
   ) {
     const notifyOnce = onlyOnce(notify);
-    this.polygons = new PolygonLayer(gpu, this.blocks, notifyOnce);
+    this.polygons = new PolygonLayer(gpu, blocks, notifyOnce);
     this.sprites = new SpriteLayer(gpu, notifyOnce);
   }
 
   begin(): void {
     this.gpu.makeDeferredChanges = undefined;
     this.backgroundColor = BLACK;
-    this.blocks.pixels.fill(TRANSPARENT);
+    this.backgroundAuthor = NO_AUTHOR;
+    this.blocks.clear();
     this.polygons.clear();
     this.sprites.clear();
   }
 
   commit(): void {
+    this.gpu.authorship?.actFor(this.backgroundAuthor);
     this.gpu.setBackground(this.backgroundColor);
     this.polygons.commit();
     this.commitBlocksAndSprites(false);
@@ -151,26 +148,22 @@ export class GpuScreen implements Screen {
 
   background(color: Color): void {
     this.backgroundColor = checkColor(color);
+    this.backgroundAuthor = authorOn(this.gpu);
   }
 
   colorAt(column: number, row: number): Color {
-    const [x, y] = [rounded('column', column), rounded('row', row)];
-    const isOnScreen = x >= 0 && x < COLUMNS && y >= 0 && y < ROWS;
-    const color = isOnScreen ? this.blocks.pixels[y * COLUMNS + x] : TRANSPARENT;
+    const color = this.blocks.colorAt(rounded('column', column), rounded('row', row));
     return color === TRANSPARENT ? this.backgroundColor : color;
   }
 
   block(column: number, row: number, color: Color): void {
-    const x = rounded('column', column);
-    const y = rounded('row', row);
-    checkColor(color);
-    if (x >= 0 && x < COLUMNS && y >= 0 && y < ROWS) this.blocks.pixels[y * COLUMNS + x] = color;
+    this.blocks.block(rounded('column', column), rounded('row', row), checkColor(color));
   }
 
   rect(column: number, row: number, width: number, height: number, color: Color): void {
     const left = rounded('column', column);
     const top = rounded('row', row);
-    fillRect(this.blocks, left, top, rounded('width', width), rounded('height', height), checkColor(color));
+    this.blocks.rect(left, top, rounded('width', width), rounded('height', height), checkColor(color));
   }
 
   outline(column: number, row: number, width: number, height: number, color: Color): void {
@@ -184,7 +177,7 @@ export class GpuScreen implements Screen {
 
   line(column1: number, row1: number, column2: number, row2: number, color: Color): void {
     const [x1, y1] = [rounded('column1', column1), rounded('row1', row1)];
-    drawLine(this.blocks, x1, y1, rounded('column2', column2), rounded('row2', row2), checkColor(color));
+    this.blocks.line(x1, y1, rounded('column2', column2), rounded('row2', row2), checkColor(color));
   }
 
   circle(
@@ -195,7 +188,7 @@ export class GpuScreen implements Screen {
     options: CircleOptions = NO_OPTIONS,
   ): void {
     const [x, y] = [rounded('column', column), rounded('row', row)];
-    drawCircle(this.blocks, x, y, rounded('radius', radius), checkColor(color), options.filled ?? true);
+    this.blocks.circle(x, y, rounded('radius', radius), checkColor(color), options.filled ?? true);
   }
 
   panel(column: number, row: number, width: number, height: number, color: Color): void {
@@ -209,8 +202,8 @@ export class GpuScreen implements Screen {
   }
 
   picture(art: Art, column: number, row: number, options: ArtOptions = NO_OPTIONS): void {
-    this.orientedFrame(art, options).blocks.paste(
-      this.blocks,
+    this.blocks.picture(
+      this.orientedFrame(art, options).blocks,
       rounded('column', column),
       rounded('row', row),
     );
@@ -218,7 +211,7 @@ export class GpuScreen implements Screen {
 
   scroll(art: Art, area: Rect, axis: 'x' | 'y', offset: number, options: ArtOptions = NO_OPTIONS): void {
     rounded('offset', offset);
-    this.orientedFrame(art, options).blocks.scroll(this.blocks, roundedRect(area), axis, offset);
+    this.blocks.scroll(this.orientedFrame(art, options).blocks, roundedRect(area), axis, offset);
   }
 
   text(
@@ -228,14 +221,7 @@ export class GpuScreen implements Screen {
     color: Color,
     style: TextStyle = NO_OPTIONS,
   ): void {
-    drawText(
-      this.blocks,
-      String(text),
-      rounded('column', column),
-      rounded('row', row),
-      checkColor(color),
-      style,
-    );
+    this.blocks.text(String(text), rounded('column', column), rounded('row', row), checkColor(color), style);
   }
 
   sprite(art: Art, x: number, y: number, options: SpriteOptions = NO_OPTIONS): void {
@@ -270,8 +256,9 @@ export class GpuScreen implements Screen {
   /** Sprites come last, because they get the instructions that blocks leave, and can add blocks of their own. */
   private commitBlocksAndSprites(isUnlimited: boolean): void {
     const { gpu } = this;
-    gpu.setBlocks(this.blocks.pixels);
+    this.blocks.commit(gpu);
     const isComplete = this.sprites.commit(isUnlimited) || isUnlimited;
+    gpu.authorship?.actFor();
     gpu.makeDeferredChanges = isComplete ? undefined : this.completeSprites;
   }
 
@@ -293,6 +280,14 @@ export class GpuScreen implements Screen {
     // A transparent polygon would cut a hole in those behind it.
     if (width === 0 || checkColor(color) === TRANSPARENT) return;
     const size = Math.max(1, Math.round(width / 10) - 1);
-    this.polygons.add({ shape, x: rounded('x', x), y: rounded('y', y), size, color, priority });
+    this.polygons.add({
+      shape,
+      x: rounded('x', x),
+      y: rounded('y', y),
+      size,
+      color,
+      priority,
+      author: authorOn(this.gpu),
+    });
   }
 }

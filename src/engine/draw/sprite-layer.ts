@@ -1,3 +1,4 @@
+import { authorOn } from '../../drivers/colenda/authorship.js';
 import { SPRITE_REGISTERS } from '../../drivers/colenda/geometry.js';
 import type { Gpu } from '../../drivers/colenda/gpu.js';
 import type { Art } from '../art.js';
@@ -52,6 +53,7 @@ export class SpriteLayer {
     figure.x = x;
     figure.y = y;
     figure.priority = priority;
+    figure.author = authorOn(this.gpu);
     figure.clip = clip;
     if (figure.panels.length > 0) figure.panels.length = 0;
     figure.cut(frame);

@@ -213,9 +213,11 @@ export class SpriteRenderer {
   private setRegisters(): void {
     const { gpu, parts } = this;
     for (let n = 0; n < parts.length; n++) {
-      const { x, y, slot } = parts[n];
+      const { x, y, slot, author } = parts[n];
+      gpu.authorship?.actFor(author);
       gpu.setSprite(SPRITE_REGISTERS - n, { x, y, slot: slot?.index ?? 0 });
     }
+    gpu.authorship?.actFor();
     for (let n = parts.length; n < this.registersInUse; n++) gpu.hideSprite(SPRITE_REGISTERS - n);
     this.registersInUse = parts.length;
   }

@@ -50,7 +50,7 @@ export class Probe {
     setText(byId('probe-color'), describeColor(source.color));
     setText(byId('probe-layer'), describeLayer(source));
     const author = backtraces[parts[partOfPixel(source)]];
-    setText(byId('probe-calls'), author ? describeCalls(author) : 'nothing yet');
+    setText(byId('probe-calls'), author ? describeCalls(author) : 'no line of the program');
 
     const { magnifier } = this;
     const span = 2 * REACH + 1;
