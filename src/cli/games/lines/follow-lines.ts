@@ -7,7 +7,7 @@ import { CallAuthors } from './call-authors.js';
 import { resetCallPath } from './call-path.js';
 import { IN_RECORDED_BLOCKS, RecordedBlocks } from './recorded-blocks.js';
 
-/** What a game needs besides. The engine draws all of its picture in each frame, and sends only what has changed. */
+/** For a game. The engine sends only what has changed, so instructions alone do not tell which line drew a part last. */
 export interface GameLines extends Required<Pick<Suspect, 'authorOf'>> {
   readonly blockLayer: BlockLayer;
 }
