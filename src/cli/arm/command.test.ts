@@ -62,7 +62,7 @@ describe.skipIf(!CROSS_GCC)('colenda-run <folder>', () => {
     await page.click('#terminal-screen');
     await page.keyboard.type('448\n');
     await expect.poll(async () => [await colorAt(4, 4), await colorAt(50, 50)], LONG_POLL).toEqual([56, 448]);
-    expect(await page.innerText('#terminal-screen')).toContain('Colour? 448');
+    await expect.poll(() => page.innerText('#terminal-screen'), LONG_POLL).toContain('Colour? 448');
 
     // The block of the old version must be gone.
     save('main.c', program('send(0, 7); return 9;'));
