@@ -25,10 +25,12 @@ export const Probe = {
   update: 32,
   /** Tells of a store, unless the word has the thread's stamp, with or without `Stamp.updated`. */
   overwrite: 64,
+  /** No load with `unset` reads the bytes of this store, so it need not remove their tags. */
+  untested: 128,
   /** The instruction lowers sp, and tags the new bytes as having no value. Their number is above these bits. */
-  reserve: 128,
+  reserve: 256,
 } as const;
-export const RESERVED_SHIFT = 8;
+export const RESERVED_SHIFT = 9;
 /** An instruction has at most one of these. They fail in correct programs too, whenever threads take turns. */
 export const OF_STAMPS = Probe.read | Probe.update | Probe.overwrite;
 export const OF_TAGS = Probe.unset | OF_STAMPS;

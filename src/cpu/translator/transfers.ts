@@ -106,6 +106,7 @@ export class Transfers {
       values.out.push(set(Local.address, codeOf(address)), set(Local.host, host(0)), tests);
     }
 
+    const keepsTags = (probe & Probe.untested) !== 0;
     if (kind === 'load') {
       const known = (index: number): Value | undefined =>
         size === 4 ? window.words.get(offset + 4 * index) : undefined;
@@ -114,7 +115,7 @@ export class Transfers {
       const isCleared = stored.every((_, i) => window.tags.get(offset + size * i) === 'cleared');
       values.out.push(
         stored.map((word, i) => STORES[size](host(i), codeOf(word))),
-        isCleared ? [] : clearTags(host(0), size * count, this.tagDistance),
+        isCleared || keepsTags ? [] : clearTags(host(0), size * count, this.tagDistance),
       );
       for (const other of this.open) {
         if (other !== window) other.words.clear();
@@ -128,7 +129,7 @@ export class Transfers {
     if (tested & Probe.unset) window.tags.set(offset, 'passed');
     for (const [i, word] of (kind === 'load' ? values.loaded : stored).entries()) {
       window.words.set(offset + 4 * i, word);
-      if (kind === 'store') window.tags.set(offset + 4 * i, 'cleared');
+      if (kind === 'store' && !keepsTags) window.tags.set(offset + 4 * i, 'cleared');
     }
   }
 

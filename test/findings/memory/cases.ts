@@ -6,7 +6,7 @@ import { buildProgram } from '../../../src/toolchain/c/build.js';
 import { writeProject } from '../../support/c-project.js';
 import { runBuild } from './run.js';
 
-const sourceOf = (name) => readFileSync(join(import.meta.dirname, `${name}.c`), 'utf8');
+export const sourceOf = (name) => readFileSync(join(import.meta.dirname, `${name}.c`), 'utf8');
 
 export const projectOf = (name, flags = '') =>
   writeProject({ 'main.c': sourceOf(name), Makefile: `all:\n\tgcc ${flags} -pthread -o main main.c\n` });

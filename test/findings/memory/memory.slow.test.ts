@@ -7,7 +7,7 @@ import { CROSS_GCC, writeProject } from '../../support/c-project.js';
 import { COLENDA_RUN, runCommand } from '../../support/commands.js';
 import { findProgram } from '../../support/requirements.js';
 import { scratchFolder } from '../../support/scratch.js';
-import { buildCase, expectOneFinding, lineOf, projectOf } from './cases.js';
+import { buildCase, expectOneFinding, lineOf, projectOf, sourceOf } from './cases.js';
 import { runBuild } from './run.js';
 
 const CSMITH = findProgram('csmith');
@@ -67,6 +67,32 @@ describe.skipIf(!CROSS_GCC)('the checks of memory and threads', () => {
     expect(await runBuild(await buildCase(name, flags))).toMatchObject({ findings: [], status: 0 });
   });
 
+  // A file whose inline assembly names a register keeps all its variables in the plain frame.
+  it.each([
+    ['-mthumb', ''],
+    ['-marm', ''],
+    ['-mthumb', 'void names(void) { asm("mov r4, r4"); }'],
+    ['-marm', 'void names(void) { asm("mov r4, r4"); }'],
+  ])('find nothing when translated code lets others read its frame, with %s %s', async (flags, extra) => {
+    const folder = writeProject({
+      'main.c': sourceOf('shared-frames') + extra,
+      Makefile: `all:\n\tgcc ${flags} -o main main.c\n`,
+    });
+    const built = await buildProgram(folder, { checks: true });
+    const interpreted = await runBuild(built, { translate: 'nothing' });
+    expect(interpreted).toMatchObject({ findings: [], status: 0, output: expect.stringContaining('2220') });
+    expect(await runBuild(built, { translate: 'everything' })).toEqual(interpreted);
+  });
+
+  it.each(['unset', 'unset-member', 'unset-heap', 'correct-memory'])(
+    'find the same in %s, whether or not it is translated',
+    async (name) => {
+      const built = await buildCase(name);
+      const interpreted = await runBuild(built, { translate: 'nothing' });
+      expect(await runBuild(built, { translate: 'everything' })).toEqual(interpreted);
+    },
+  );
+
   it.skipIf(!CSMITH).each(Array.from({ length: last - first + 1 }, (_, index) => first + index))(
     "find nothing in csmith's program %i",
     async (seed) => {
@@ -80,6 +106,7 @@ describe.skipIf(!CROSS_GCC)('the checks of memory and threads', () => {
       });
       const { findings, status = 0 } = await runBuild(await buildProgram(folder, { checks: true }), {
         frames: 3,
+        translate: seed % 4 === 0 ? 'hot' : 'everything',
       });
       expect({ findings, status }).toEqual({ findings: [], status: 0 });
     },

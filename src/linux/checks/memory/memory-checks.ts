@@ -1,6 +1,6 @@
 import { GRANULE, type Inspector, Probe, RESERVED_SHIFT, type Registers, SP } from '../../../cpu/index.js';
 import type { Instruction } from '../../../cpu/meaning/instruction.js';
-import type { Backtrace, Finding } from '../../../findings/findings.js';
+import { type Backtrace, type Finding, NO_BACKTRACE } from '../../../findings/findings.js';
 import type { Executable } from '../../load/elf.js';
 import { Signal } from '../../signals/numbers.js';
 import { readSections } from '../../symbols/elf-tables.js';
@@ -169,7 +169,9 @@ export class MemoryChecks implements Inspector {
     const { memory, cpu } = this.view.kernel;
     const { compiled, steps } = routine;
     const { address, instruction, reserves } = step;
-    if (step.isInstrumentation || this.registrations.has(steps[0].location & ~1)) return Probe.free;
+    const untested = step.isUntested ? Probe.untested : 0;
+    if (step.isInstrumentation || this.registrations.has(steps[0].location & ~1))
+      return Probe.free | untested;
     if (compiled?.isOptimised) this.flags.study(routine);
     // Optimised code keeps variables in registers, and may load one before it knows that it needs it.
     const tracksValues = memory.tags && compiled?.isOptimised === false;
@@ -183,8 +185,10 @@ export class MemoryChecks implements Inspector {
     const isInside =
       isConstant && cpu.probes.shadow.firstForbidden(address.offset >>> 0, size * count) === undefined;
     if (isInside && !memory.allows(address.offset >>> 0, 1, 'write')) return 0;
-    const unset = tracksValues && step.isUsed && !step.followsStore && !isConstant ? Probe.unset : 0;
-    if (address.base === Base.frame) return unset;
+    // A global variable starts with a value. With an index, its address is the constant part of the sum.
+    const isGlobal = this.view.executable.image.variableAt(address.offset >>> 0) !== undefined;
+    const unset = tracksValues && step.mayBeUnset && !isConstant && !isGlobal ? Probe.unset : 0;
+    if (address.base === Base.frame) return unset | untested;
     const store = step.isUpdate ? Probe.update : Probe.overwrite;
     const race = !this.updates ? 0 : step.isStore ? store : step.isUpdate ? 0 : Probe.read;
     return (isInside ? 0 : Probe.bounds) | unset | race;
@@ -240,17 +244,19 @@ export class MemoryChecks implements Inspector {
         related: region.related,
       }));
     };
+    // The library's start has no line of the user's, and searching its long functions for one would take time.
+    const backtrace = (): Backtrace =>
+      this.code.hasBeenReached ? view.backtraceOf(view.running) : NO_BACKTRACE;
     library.watch('__check_allocated', (r: Registers) => {
       leaks?.count(1);
-      blocks.add(r.get(0), r.get(1), r.get(2), r.get(3), view.backtraceOf(view.running));
+      blocks.add(r.get(0), r.get(1), r.get(2), r.get(3), backtrace());
     });
     library.watch('__check_freed', (r) => {
       const address = memory.read32(r.get(0)) ?? 0;
       const isNew = address !== NO_BLOCK && !isFreedAgain(address);
       if (isNew && blocks.all.has(address)) leaks?.count(-1);
       else if (isNew) checkInside(address);
-      const released =
-        address === NO_BLOCK ? blocks.release() : blocks.free(address, view.backtraceOf(view.running));
+      const released = address === NO_BLOCK ? blocks.release() : blocks.free(address, backtrace());
       memory.write32(r.get(0), released);
     });
     library.watch('__check_resized', (r) => {

@@ -1,7 +1,8 @@
 import type { Memory } from '../../../cpu/index.js';
-import type { Image } from '../../symbols/image.js';
+import { R7, R11 } from '../../symbols/frame-rules.js';
+import type { Image, Range } from '../../symbols/image.js';
 import type { CompiledFunction } from '../../symbols/variables.js';
-import { Base, decodeSteps, type Step } from './steps.js';
+import { Base, decodeSteps, readsStack, type Step } from './steps.js';
 import { followValues } from './values.js';
 
 /** gcc passes a few arguments to a handler, and nothing else lies between its test and that call. */
@@ -19,6 +20,8 @@ export interface Routine {
 /** The user's own code in an executable. Each routine is studied when it is first asked for. */
 export class OwnCode {
   private readonly routines = new Map<number, Routine>();
+  /** Most questions are about the same function as the one before. */
+  private latest: Range & { readonly isOwn: boolean } = { start: 0, end: 0, isOwn: false };
 
   /** @param handlers The locations of the functions that gcc's tests call when they fail. */
   constructor(
@@ -27,11 +30,20 @@ export class OwnCode {
     private readonly handlers: ReadonlySet<number>,
   ) {}
 
+  /** False while the C library starts up. */
+  get hasBeenReached(): boolean {
+    return this.routines.size > 0;
+  }
+
   routineAt(location: number): Routine | undefined {
-    const range = this.image.codeAround(location & ~1);
-    if (!range || !this.image.isOwn(range.start)) return undefined;
-    const start = range.start | (location & 1);
-    if (!this.routines.has(start)) this.routines.set(start, this.study(start, range.end));
+    if (location < this.latest.start || location >= this.latest.end) {
+      const range = this.image.codeAround(location & ~1);
+      if (!range) return undefined;
+      this.latest = { start: range.start, end: range.end, isOwn: this.image.isOwn(range.start) };
+    }
+    if (!this.latest.isOwn) return undefined;
+    const start = this.latest.start | (location & 1);
+    if (!this.routines.has(start)) this.routines.set(start, this.study(start, this.latest.end));
     return this.routines.get(start);
   }
 
@@ -53,9 +65,11 @@ export class OwnCode {
     const steps = decodeSteps(this.memory, this.image, start, end);
     const compiled = this.image.variables.functions.get(start & ~1);
     const indexes = new Map(steps.map(({ location }, index) => [location, index]));
-    followValues(this.memory, steps, compiled?.isOptimised ? undefined : compiled?.locals);
+    const locals = compiled?.isOptimised ? undefined : compiled?.locals;
+    const isFramePrivate = followValues(this.memory, steps, locals);
     const routine = { steps, indexes, compiled };
     this.markInstrumentation(routine);
+    if (locals && isFramePrivate) markUntested(steps, start & 1 ? R7 : R11);
     return routine;
   }
 
@@ -77,4 +91,22 @@ export class OwnCode {
       if (servesChecks && !hasEffect) step.isInstrumentation = true;
     }
   }
+}
+
+/** For a private frame. A call's arguments are read by another function, but they are stored through sp. */
+function markUntested(steps: readonly Step[], framePointer: number): void {
+  const wordsOf = ({ address, instruction }: Step): number[] => {
+    if (address?.base !== Base.frame) return [];
+    const { size, count } = instruction.transfers[0];
+    const [first, last] = [address.offset >> 2, (address.offset + size * count - 1) >> 2];
+    return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  };
+  const tested = new Set(steps.filter((step) => step.mayBeUnset).flatMap(wordsOf));
+  for (const step of steps)
+    if (
+      step.isStore &&
+      step.address?.base === Base.frame &&
+      readsStack(step.instruction.transfers[0].address, framePointer)
+    )
+      step.isUntested = !wordsOf(step).some((word) => tested.has(word));
 }

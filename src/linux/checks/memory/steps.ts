@@ -25,6 +25,8 @@ export class Step {
   followsStore = false;
   /** A load, and the store that puts a value which depends on it back at the same address. */
   isUpdate = false;
+  /** A store: no load that `mayBeUnset` can read its bytes. */
+  isUntested = false;
   /** It is there only for the checks. */
   isInstrumentation = false;
   /** The steps that read a register which this one has written. */
@@ -52,6 +54,11 @@ export class Step {
 
   get isStore(): boolean {
     return this.instruction.transfers.at(-1)?.kind === 'store';
+  }
+
+  /** Whether it is a load that would be a mistake if its bytes had no value. */
+  get mayBeUnset(): boolean {
+    return this.isUsed && !this.followsStore && !this.isInstrumentation;
   }
 
   /** Whether the next instruction can run after it. */
@@ -93,6 +100,6 @@ export function resultOf(value: Value, slotOf: (slot: number) => number | undefi
   return second === undefined ? undefined : compute(kind, first, second);
 }
 
-/** Whether an address is sp plus something. */
-export const readsStack = ({ kind, number, a }: Value): boolean =>
-  kind === 'slot' ? number === SP : kind !== 'constant' && kind !== 'loaded' && readsStack(a);
+/** Whether an address is sp, or else `register`, plus something. */
+export const readsStack = ({ kind, number, a }: Value, register = SP): boolean =>
+  kind === 'slot' ? number === register : kind !== 'constant' && kind !== 'loaded' && readsStack(a, register);

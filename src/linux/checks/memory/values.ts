@@ -55,12 +55,18 @@ const loadsOf = (a: readonly Step[], b: readonly Step[]): readonly Step[] =>
 export const localAt = (locals: readonly Variable[], offset: number): Variable | undefined =>
   locals.find(({ address, type }) => offset >= address && offset < address + type.size);
 
-/** Fills in the steps. `locals` are given for a function that is not optimised. */
-export function followValues(memory: Memory, steps: readonly Step[], locals?: readonly Variable[]): void {
-  new ValueFollower(memory, steps, locals).run();
+/**
+ * Fills in the steps. `locals` are given for a function that is not optimised. Returns whether the frame is private:
+ * apart from its guarded part, only the steps whose address has `Base.frame` can reach it.
+ */
+export function followValues(memory: Memory, steps: readonly Step[], locals?: readonly Variable[]): boolean {
+  const follower = new ValueFollower(memory, steps, locals);
+  follower.run();
+  return follower.isFramePrivate;
 }
 
 class ValueFollower {
+  isFramePrivate = true;
   private state: State = { registers: new Map(), frame: new Map() };
   private readonly bases = new Map<string, number>();
   private nextBase: number = Base.firstOther;
@@ -113,8 +119,15 @@ class ValueFollower {
     return this.bases.get(key) as number;
   }
 
+  /** For values that go where they are not followed. */
+  private loseSightOf(a: Sum | undefined, b?: Sum): void {
+    if (a?.base === Base.frame || b?.base === Base.frame) this.isFramePrivate = false;
+  }
+
   private either(a: Known | undefined, b: Known | undefined): Known {
-    return a && isEqual(a, b) ? a : this.unknown(loadsOf(a?.loads ?? NO_LOADS, b?.loads ?? NO_LOADS));
+    if (a && isEqual(a, b)) return a;
+    this.loseSightOf(a, b);
+    return this.unknown(loadsOf(a?.loads ?? NO_LOADS, b?.loads ?? NO_LOADS));
   }
 
   /** Changes the first state. */
@@ -133,7 +146,7 @@ class ValueFollower {
     const changed = new Set(body.some(({ isCall }) => isCall) ? CHANGED_BY_CALLS : []);
     for (const { instruction } of body) for (const { slot } of instruction.writes) changed.add(slot);
     for (const [slot, value] of registers)
-      if (changed.has(slot) && slot !== SP) registers.set(slot, this.unknown(value.loads));
+      if (changed.has(slot) && slot !== SP) registers.set(slot, this.either(value, undefined));
     for (const [offset, value] of frame)
       if (!isFramePart(value) || localAt(this.locals ?? [], offset)) frame.set(offset, undefined);
   }
@@ -205,7 +218,9 @@ class ValueFollower {
     // A call's arguments lie there too, but are stored through sp.
     const isSpill = isInFrame && locals && !local && !isMultiple && at.offset < 0 && !readsStack(address);
     const isHeader = at.base === Base.guarded && (at.offset - this.frameHeader) >>> 0 < FRAME_HEADER_BYTES;
-    if (at.base === Base.shadow || isSpill || (isHeader && this.frameHeader)) step.isInstrumentation = true;
+    if (at.base === Base.shadow || (isHeader && this.frameHeader))
+      step.isInstrumentation = step.isUntested = true;
+    if (isSpill) step.isInstrumentation = true;
 
     if (kind === 'load') {
       step.followsStore = isInFrame && frame.has(at.offset);
@@ -222,12 +237,13 @@ class ValueFollower {
       return;
     }
     for (const [index, value] of values.map((each) => this.evaluate(each)).entries()) {
+      this.loseSightOf(value);
       if (isInFrame) frame.set(at.offset + index * size, value);
       if (value.copyOf && !isSpill) this.stored.add(value.copyOf);
       if (value.copyOf && isScalarLocal) value.copyOf.isUsed = true;
       if (at.base === Base.guarded && isEqual(value, constant(FRAME_MARK))) {
         this.frameHeader = at.offset;
-        step.isInstrumentation = true;
+        step.isInstrumentation = step.isUntested = true;
       }
       // A store-exclusive has a load of its own, and cannot lose an update.
       for (const load of step.isLoad ? [] : value.loads)
@@ -241,7 +257,10 @@ class ValueFollower {
     const first = registers.get(0);
     this.step.argument = first?.base === Base.constant ? first.offset : undefined;
     this.handOver(CHANGED_BY_CALLS.filter((slot) => slot < 4 || slot >= Slot.float));
-    for (const slot of CHANGED_BY_CALLS) registers.delete(slot);
+    for (const slot of CHANGED_BY_CALLS) {
+      this.loseSightOf(registers.get(slot));
+      registers.delete(slot);
+    }
     // The result depends on the first argument, as in `turn = (turn + 1) % players`.
     for (const slot of first?.maker ? [0, 1] : []) registers.set(slot, this.unknown(first?.loads));
   }
@@ -294,6 +313,7 @@ class ValueFollower {
       const isStack = a.base === Base.frame || a.base === Base.guarded;
       if (isStack && kind === 'shr' && b.offset === 3) return { base: Base.shadow, offset: 0, loads };
     }
+    if (kind !== 'add' || a.base !== Base.constant) this.loseSightOf(a, b);
     if (kind === 'add')
       return { base: a.base === Base.constant ? b.base : this.baseOf(`${a.base}+${b.base}`), offset, loads };
     return { base: this.baseOf(`${a.base} ${a.offset} ${kind} ${b.base} ${b.offset}`), offset: 0, loads };
