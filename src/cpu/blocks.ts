@@ -184,9 +184,10 @@ export class BlockCache {
         bytesInPage = PAGE_SIZE - (address & (PAGE_SIZE - 1));
       }
       header ||= micro.beginBlock();
-      const probe = isInspected ? probes.of(location, decodeShared(encoding, location, itState)) : 0;
+      const decoded = isInspected ? decodeShared(encoding, location, itState) : undefined;
+      const probe = decoded ? probes.of(location, decoded) : 0;
       if (probe !== 0) this.probeBits[first + length] = probe;
-      const template = templates.find(encoding, location, itState, probe);
+      const template = templates.find(encoding, location, itState, probe, decoded);
       const { numbers } = templates;
       micro.addInstruction(numbers, template, location, length);
       this.encodings[first + length++] = encoding;

@@ -1,5 +1,6 @@
 import { PAGE_BITS, PAGE_COUNT, PAGE_SIZE, SHADOW_TABLE, ZERO_FRAME } from './layout.js';
-import { forEachPiece, type Memory, Protection } from './memory.js';
+import { type Memory, Protection } from './memory.js';
+import { fillFew } from './tags.js';
 
 /** The shadow of an address lies here, plus an eighth of the address. gcc compiles this number into a program. */
 export const SHADOW_START = 0xd4000000;
@@ -55,7 +56,8 @@ export class Shadow {
 
   /** Allows `size` bytes from the start of a granule, and forbids the rest of `span`. */
   mark(address: number, size: number, span: number = size, poison = 0): void {
-    const [first, whole] = [address >>> 3, size >>> 3];
+    const first = address >>> 3;
+    const whole = size >>> 3;
     const used = Math.ceil(size / GRANULE);
     this.fill(first, whole, 0);
     if (used > whole) this.fill(first + whole, 1, size % GRANULE);
@@ -75,12 +77,12 @@ export class Shadow {
 
   private fill(granule: number, count: number, state: number): void {
     const { bytes, table } = this;
-    forEachPiece(granule, count, (page, offset, _, length) => {
-      if (table[page] === 0 && (state === 0 || !this.commit(page))) return;
-      const start = table[page] + offset;
-      if (length > 16) bytes.fill(state, start, start + length);
-      else for (let index = 0; index < length; index++) bytes[start + index] = state;
-    });
+    for (let at = granule, length = 0; at < granule + count; at += length) {
+      const page = at >>> PAGE_BITS;
+      length = Math.min(granule + count - at, PAGE_SIZE - (at % PAGE_SIZE));
+      if (table[page] !== 0 || (state !== 0 && this.commit(page)))
+        fillFew(bytes, state, table[page] + (at % PAGE_SIZE), length);
+    }
   }
 
   private commit(page: number): boolean {

@@ -2,6 +2,17 @@ import { PAGE_SIZE } from './layout.js';
 
 const UNSET = 0xff;
 
+/** For a few elements, a loop is faster than a call of `fill`. */
+export function fillFew(
+  array: Int8Array | Uint8Array | Int32Array,
+  value: number,
+  start: number,
+  length: number,
+): void {
+  if (length > 16) array.fill(value, start, start + length);
+  else for (let index = 0; index < length; index++) array[start + index] = value;
+}
+
 /**
  * What the checks know of each byte, in two planes that lie at fixed distances behind the frames: whether the byte has
  * no value yet, and for each word a thread's stamp. See `Probe`. The program cannot reach them.
@@ -47,15 +58,14 @@ export class Tags {
     for (let at = address; at < address + length; ) {
       const count = Math.min(address + length - at, PAGE_SIZE - (at % PAGE_SIZE));
       const host = this.hostOf(at, false);
-      if (host) this.words.fill(0, host >> 2, (host + count + 3) >> 2);
+      if (host) fillFew(this.words, 0, host >> 2, ((host + count + 3) >> 2) - (host >> 2));
       at += count;
     }
   }
 
   /** @internal For bytes within one frame. */
   fill(host: number, length: number, tag = 0): void {
-    if (length > 16) this.bytes.fill(tag, host, host + length);
-    else for (let index = 0; index < length; index++) this.bytes[host + index] = tag;
+    fillFew(this.bytes, tag, host, length);
   }
 
   /** @internal */

@@ -63,8 +63,10 @@ const shared = new Map<number, Instruction>();
 /** `decodeAt` for a result that is kept. All the places that have one encoding get the same object. */
 export function decodeShared(encoding: number, location: number, itState: number): Instruction {
   const key = (encoding >>> 0) + 2 ** 32 * (2 * itState + (location & 1));
-  const instruction = shared.get(key) ?? decodeAt(encoding, location, itState);
+  const known = shared.get(key);
+  if (known) return known;
   if (shared.size >= MOST_SHARED) shared.clear();
+  const instruction = decodeAt(encoding, location, itState);
   shared.set(key, instruction);
   return instruction;
 }

@@ -1,4 +1,5 @@
 import { decodeAt, itStateAfter } from '../isa/decode.js';
+import type { Instruction } from '../meaning/instruction.js';
 import { Probe } from '../probes.js';
 import { Lowering } from './lowering.js';
 
@@ -18,14 +19,14 @@ export class Templates {
   /** By the IT state and the lowest two bits of the location, and then by the encoding and its probe. */
   private readonly starts: (Map<number | string, number> | undefined)[] = new Array(1024).fill(undefined);
 
-  /** The start of the template in `numbers`. */
-  find(encoding: number, location: number, itState: number, probe: number): number {
+  /** The start of the template in `numbers`. Give the instruction if it has already been decoded. */
+  find(encoding: number, location: number, itState: number, probe: number, decoded?: Instruction): number {
     const kind = (itState << 2) | (location & 3);
     const key = probe === 0 ? encoding : `${encoding} ${probe}`;
     this.starts[kind] ??= new Map();
     let start = this.starts[kind].get(key);
     if (start === undefined) {
-      start = this.add(encoding, location, itState, probe);
+      start = this.add(decoded ?? decodeAt(encoding, location, itState), location, itState, probe);
       this.starts[kind].set(key, start);
     }
     return start;
@@ -36,8 +37,7 @@ export class Templates {
     this.length = 0;
   }
 
-  private add(encoding: number, location: number, itState: number, probe: number): number {
-    const instruction = decodeAt(encoding, location, itState);
+  private add(instruction: Instruction, location: number, itState: number, probe: number): number {
     const count = this.lowering.lower(instruction, location & 3, probe);
     const start = this.length;
     this.length += Template.cells + count;

@@ -104,6 +104,7 @@ export class Accesses {
    */
   checkInner(address: number, caller: string, length?: number): void {
     const region = this.regions.holding(address, address >= this.view.running.registers.get(SP));
+    if (!region?.type || isScalar(region.type.element ?? region.type)) return;
     const parts = partsOf(region, address);
     const array = parts.length > 2 ? parts.at(-2) : undefined;
     if (array?.type.element?.size !== 1 || array.type.size < 2) return;

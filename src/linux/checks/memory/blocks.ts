@@ -23,8 +23,10 @@ export interface Block {
   /** With the unused bytes after it. */
   readonly span: number;
   readonly allocatedAt: Backtrace;
-  freedAt?: Backtrace;
+  freedAt: Backtrace | undefined;
 }
+
+const isLarge = ({ span }: Block): boolean => span + HEADER >= NEAR;
 
 /** The pointer that a line assigns or frees, and the struct or the array that it points to. */
 interface Assignment {
@@ -54,9 +56,9 @@ export class Blocks {
   add(start: number, size: number, requested: number, filled: number, allocatedAt: Backtrace): void {
     // The library shares the last four bytes with the next block's header.
     const span = requested - 4 - ((requested - 4) % GRANULE);
-    const block = { start, size, span, allocatedAt };
+    const block = { start, size, span, allocatedAt, freedAt: undefined };
     this.all.set(start, block);
-    if (span + HEADER >= NEAR) this.large.add(block);
+    if (isLarge(block)) this.large.add(block);
     this.shadow.mark(start - HEADER, 0, HEADER, Poison.beforeBlock);
     this.shadow.mark(start, size, span, Poison.afterBlock);
     const { tags } = this.memory;
@@ -144,7 +146,7 @@ export class Blocks {
 
   private forget(block: Block): void {
     const { start, span } = block;
-    this.large.delete(block);
+    if (isLarge(block)) this.large.delete(block);
     this.all.delete(start);
     this.shadow.mark(start - HEADER, HEADER + span);
   }

@@ -135,9 +135,18 @@ export class Regions {
       const mark = memory.read32(at);
       if (mark === undefined) break;
       if (mark !== FRAME_MARK || !shadow.forbids(at)) continue;
-      const [description = 0, code = 0] = [4, 8].map((offset) => memory.read32(at + offset));
-      if (!this.frames.has(description)) this.frames.set(description, this.readFrame(description, code));
-      return (this.frames.get(description) ?? []).map((local) => ({ ...local, start: at + local.start }));
+      const description = memory.read32(at + 4) ?? 0;
+      if (!this.frames.has(description))
+        this.frames.set(description, this.readFrame(description, memory.read32(at + 8) ?? 0));
+      // Each call that writes a text comes here, and spreading an object is slow.
+      const locals = this.frames.get(description) ?? [];
+      return locals.map(({ name, start, size, origin, type }) => ({
+        name,
+        start: at + start,
+        size,
+        origin,
+        type,
+      }));
     }
     return [];
   }

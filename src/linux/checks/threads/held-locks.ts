@@ -2,6 +2,7 @@
 export class HeldLocks {
   /** Where taking one more lock has led, by the caller that took it. */
   private readonly next = new Map<number, HeldLocks>();
+  private latest: HeldLocks | undefined;
 
   /**
    * @param addresses The list is never changed, so it can be kept.
@@ -24,11 +25,11 @@ export class HeldLocks {
   }
 
   with(address: number, caller: number): HeldLocks {
-    const known = this.next.get(caller);
-    if (known?.last === address) return known;
-    const held = new HeldLocks([...this.addresses, address], this, address, caller);
-    this.next.set(caller, held);
-    return held;
+    if (this.latest?.caller !== caller) this.latest = this.next.get(caller);
+    if (this.latest?.last === address) return this.latest;
+    this.latest = new HeldLocks([...this.addresses, address], this, address, caller);
+    this.next.set(caller, this.latest);
+    return this.latest;
   }
 
   without(address: number): HeldLocks {

@@ -24,6 +24,25 @@ interface Write {
   locks: readonly number[];
 }
 
+function races(earlier: Write, later: Write): boolean {
+  const { lane } = earlier.actor;
+  if (lane === later.actor.lane || earlier.time <= later.actor.clock[lane]) return false;
+  if (earlier.address >= later.address + later.size || later.address >= earlier.address + earlier.size)
+    return false;
+  for (const lock of earlier.locks) if (later.locks.includes(lock)) return false;
+  return true;
+}
+
+/** A plain store counts only between two updates. One that only comes first is how a variable gets its first value. */
+const liesAfterUpdate = (store: Write, writes: readonly Write[], actor: Actor): boolean =>
+  writes.some((own) => own.actor === actor && own.isUpdate && own.time < store.time && races(own, store));
+
+const replaces = (later: Write, earlier: Write): boolean =>
+  later.actor.lane === earlier.actor.lane &&
+  later.isUpdate === earlier.isUpdate &&
+  later.address === earlier.address &&
+  later.locks.length === earlier.locks.length;
+
 /**
  * Finds an update, such as `count++`, in the middle of which another thread can write. That needs no bad luck in this
  * run: it is enough that the two writes have no lock in common and no fixed order. A word's stamp says who wrote it
@@ -108,31 +127,13 @@ export class LostUpdates {
     this.view.functionOf(thread);
     const location = thread.registers.location >>> 0;
     const write = { actor, isUpdate, address, size, location, time: ++this.order.now, locks };
-    const races = (earlier: Write, later: Write): boolean =>
-      earlier.actor.lane !== later.actor.lane &&
-      earlier.time > later.actor.clock[earlier.actor.lane] &&
-      earlier.address < later.address + later.size &&
-      later.address < earlier.address + earlier.size &&
-      !earlier.locks.some((lock) => later.locks.includes(lock));
-
-    if (isUpdate) {
-      // A plain store counts only between two updates. One that only comes first is how a variable gets its first value.
-      const hasUpdatedBefore = (other: Write): boolean =>
-        writes.some(
-          (own) => own.actor === actor && own.isUpdate && own.time < other.time && races(own, other),
-        );
-      const rival = writes.find(
-        (other) => races(other, write) && (other.isUpdate || hasUpdatedBefore(other)),
-      );
-      if (rival) this.report(write, rival);
+    let same = -1;
+    for (let index = 0; index < writes.length; index++) {
+      const other = writes[index];
+      if (isUpdate && races(other, write) && (other.isUpdate || liesAfterUpdate(other, writes, actor)))
+        this.report(write, other);
+      if (same < 0 && replaces(write, other)) same = index;
     }
-    const same = writes.findIndex(
-      (other) =>
-        other.actor.lane === actor.lane &&
-        other.isUpdate === isUpdate &&
-        other.address === address &&
-        other.locks.length === locks.length,
-    );
     if (same >= 0) writes[same] = write;
     else if (writes.push(write) > MAX_WRITES_OF_WORD) writes.shift();
   }
