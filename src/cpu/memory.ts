@@ -1,5 +1,6 @@
 import { checkRange } from '../common/errors.js';
 import { WASM_PAGE_SIZE } from '../common/wasm.js';
+import { copyFew, fillFew } from './few-bytes.js';
 import { Frames } from './frames.js';
 import {
   Entry,
@@ -252,8 +253,8 @@ export class Memory {
 
   /** `read` for one unsigned word. */
   read32(address: number): number | undefined {
-    const frame = address === address >>> 0 && !(address & 3) ? this.fastFrame(address, false) : 0;
-    if (frame) return this.view.getUint32(frame + (address & (PAGE_SIZE - 1)), true);
+    const host = this.inOneFrame(address, 4, NEEDED.read);
+    if (host) return this.view.getUint32(host, true);
     const bytes = this.read(address, 4);
     return bytes && (bytes[0] | (bytes[1] << 8) | (bytes[2] << 16) | (bytes[3] << 24)) >>> 0;
   }
@@ -265,15 +266,20 @@ export class Memory {
 
   /** `write` for words. */
   writeWords(address: number, words: readonly number[]): boolean {
-    const offset = address & (PAGE_SIZE - 1);
-    const length = 4 * words.length;
-    const frame =
-      address === address >>> 0 && offset + length <= PAGE_SIZE ? this.fastFrame(address, true) : 0;
-    if (!frame) return this.write(address, bytesOfWords(words));
+    const host = this.inOneFrame(address, 4 * words.length, NEEDED.write);
+    if (!host) return this.write(address, bytesOfWords(words));
     for (let index = 0; index < words.length; index++)
-      this.view.setInt32(frame + offset + 4 * index, words[index], true);
-    this.tags?.fill(frame + offset, length);
-    if (this.flags[address >>> PAGE_BITS] & Protection.execute) this.onCodeChange(address, length);
+      this.view.setInt32(host + 4 * index, words[index], true);
+    this.noteWritten(address, host, 4 * words.length);
+    return true;
+  }
+
+  /** `poke` for bytes that are all the same. */
+  fill(address: number, length: number, byte: number): boolean {
+    const host = this.inOneFrame(address, length, MAPPED);
+    if (!host) return this.poke(address, new Uint8Array(length).fill(byte));
+    fillFew(this.bytes, byte, host, length);
+    this.noteWritten(address, host, length);
     return true;
   }
 
@@ -286,12 +292,17 @@ export class Memory {
   peek(address: number, length: number): Uint8Array | undefined {
     if (!this.isOrdinary(address, length, MAPPED)) return undefined;
     const copy = new Uint8Array(length);
-    forEachPiece(address, length, (page, offset, done, count) => {
-      const start = (this.frames[page] || ZERO_FRAME) + offset;
-      // For a few bytes, a loop is faster than making a view.
-      if (count > 32) copy.set(this.bytes.subarray(start, start + count), done);
-      else for (let i = 0; i < count; i++) copy[done + i] = this.bytes[start + i];
-    });
+    for (let done = 0, count = 0; done < length; done += count) {
+      const offset = (address + done) & (PAGE_SIZE - 1);
+      count = Math.min(length - done, PAGE_SIZE - offset);
+      copyFew(
+        this.bytes,
+        (this.frames[(address + done) >>> PAGE_BITS] || ZERO_FRAME) + offset,
+        copy,
+        done,
+        count,
+      );
+    }
     return copy;
   }
 
@@ -299,19 +310,15 @@ export class Memory {
   poke(address: number, bytes: Uint8Array): boolean {
     const { length } = bytes;
     if (!this.isOrdinary(address, length, MAPPED)) return false;
-    let fits = true;
-    forEachPiece(address, length, (page) => {
-      fits &&= this.commit(page);
-    });
-    if (!fits) return false;
-    forEachPiece(address, length, (page, offset, done, count) => {
-      this.bytes.set(
-        count === length ? bytes : bytes.subarray(done, done + count),
-        this.frames[page] + offset,
-      );
-      this.tags?.fill(this.frames[page] + offset, count);
-      if (this.flags[page] & Protection.execute) this.onCodeChange(address + done, count);
-    });
+    for (let done = 0; done < length; done += PAGE_SIZE - ((address + done) & (PAGE_SIZE - 1)))
+      if (!this.commit((address + done) >>> PAGE_BITS)) return false;
+    for (let done = 0, count = 0; done < length; done += count) {
+      const offset = (address + done) & (PAGE_SIZE - 1);
+      const host = this.frames[(address + done) >>> PAGE_BITS] + offset;
+      count = Math.min(length - done, PAGE_SIZE - offset);
+      copyFew(bytes, done, this.bytes, host, count);
+      this.noteWritten(address + done, host, count);
+    }
     return true;
   }
 
@@ -359,6 +366,20 @@ export class Memory {
     if (commits && !this.frames[page] && this.allows(address, 1, 'write')) this.commit(page);
     return this.frames[page] && this.frames[page] + (address & (PAGE_SIZE - 1));
   };
+
+  /** Where a range lies in the WebAssembly memory, if it is within one written page that has a `needed` flag. Otherwise 0. */
+  private inOneFrame(address: number, length: number, needed: number): number {
+    const page = address >>> PAGE_BITS;
+    const offset = address & (PAGE_SIZE - 1);
+    const fits = address === address >>> 0 && length > 0 && offset + length <= PAGE_SIZE;
+    return fits && this.flags[page] & needed && this.frames[page] ? this.frames[page] + offset : 0;
+  }
+
+  /** For bytes within one page. */
+  private noteWritten(address: number, host: number, length: number): void {
+    this.tags?.fill(host, length);
+    if (this.flags[address >>> PAGE_BITS] & Protection.execute) this.onCodeChange(address, length);
+  }
 
   private isOrdinary(address: number, length: number, needed: number): boolean {
     if (length === 0) return true;

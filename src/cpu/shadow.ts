@@ -1,6 +1,6 @@
+import { fillFew } from './few-bytes.js';
 import { PAGE_BITS, PAGE_COUNT, PAGE_SIZE, SHADOW_TABLE, ZERO_FRAME } from './layout.js';
 import { type Memory, Protection } from './memory.js';
-import { fillFew } from './tags.js';
 
 /** The shadow of an address lies here, plus an eighth of the address. gcc compiles this number into a program. */
 export const SHADOW_START = 0xd4000000;

@@ -1,17 +1,7 @@
+import { fillFew } from './few-bytes.js';
 import { PAGE_SIZE } from './layout.js';
 
 const UNSET = 0xff;
-
-/** For a few elements, a loop is faster than a call of `fill`. */
-export function fillFew(
-  array: Int8Array | Uint8Array | Int32Array,
-  value: number,
-  start: number,
-  length: number,
-): void {
-  if (length > 16) array.fill(value, start, start + length);
-  else for (let index = 0; index < length; index++) array[start + index] = value;
-}
 
 /**
  * What the checks know of each byte, in two planes that lie at fixed distances behind the frames: whether the byte has
