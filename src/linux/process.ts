@@ -63,7 +63,7 @@ export class Process {
     const serve = (thread: Thread, trap: Stop): void =>
       trap.kind === 'svc' ? handleSystemCall(kernel, thread) : handleFault(kernel, thread, trap);
     const kernel: Kernel = new Kernel(options, (thread, trap) =>
-      this.modules ? this.modules.handleTrap(thread, trap, () => serve(thread, trap)) : serve(thread, trap),
+      this.modules ? this.modules.handleTrap(thread, trap, serve) : serve(thread, trap),
     );
     this.kernel = kernel;
     this.name = name;

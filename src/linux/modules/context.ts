@@ -71,10 +71,10 @@ export class Context {
     /** Reads the modules' names and lines, when a message first needs them. */
     readonly symbols: () => Symbols,
   ) {
-    this.heap = new Heap(kernel.memory, this.resources);
+    this.heap = new Heap(kernel.memory, () => this.caller);
     this.io = new IoMappings(kernel, this.resources, report);
     this.memory = new KernelMemory(kernel.memory, board.bus, this.heap, this.io, report, (block) => {
-      const place = symbols().placeAt((this.resources.callerOf('block', block) ?? 0) - 1);
+      const place = symbols().placeAt(this.heap.callerOf(block) - 1);
       return place ? describePlace(place) : 'kmalloc';
     });
     this.tasks = new Tasks(kernel, report);

@@ -32,8 +32,15 @@ const PATH_REGISTERS: Partial<Record<CallName, number>> = {
 };
 const OPENING_CALLS: readonly CallName[] = ['open', 'creat', 'openat'];
 
-/** It gets r1 to r5. */
-type FileCall = (context: Context, file: ModuleFile, ...registers: number[]) => Procedure;
+type FileCall = (
+  context: Context,
+  file: ModuleFile,
+  r1: number,
+  r2: number,
+  r3: number,
+  r4: number,
+  r5: number,
+) => Procedure;
 
 /** With no `position`, it uses the file's own. */
 function* transfer(
@@ -164,7 +171,8 @@ export class FileCalls {
     const { context } = this;
     const { registers, descriptors } = thread;
     const name = CALL_NAMES[registers.get(7)] ?? '';
-    const [call, first] = [FILE_CALLS[name], registers.get(0)];
+    const call = FILE_CALLS[name];
+    const first = registers.get(0);
     const file = call && descriptors.find(first);
     if (
       call &&
@@ -172,12 +180,8 @@ export class FileCalls {
       !(name === 'ioctl' && GENERAL_REQUESTS.includes(registers.get(1)))
     ) {
       context.kernel.cost += CALL_CYCLES;
-      this.enter(
-        thread,
-        first,
-        file,
-        call(context, file, ...[1, 2, 3, 4, 5].map((index) => registers.get(index))),
-      );
+      const r = registers;
+      this.enter(thread, first, file, call(context, file, r.get(1), r.get(2), r.get(3), r.get(4), r.get(5)));
       return;
     }
 
@@ -274,6 +278,6 @@ export class FileCalls {
       result = resultOf(error);
     }
     if (--file.references === 0) file.close();
-    return yield* this.afterClosing(result);
+    return this.context.nodes.closed.length > 0 ? yield* this.afterClosing(result) : result;
   }
 }

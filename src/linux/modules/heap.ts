@@ -5,7 +5,6 @@ import type { Problem } from '../../findings/findings.js';
 import { MEGABYTE } from '../limits.js';
 import { HEAP, isIn, SHADOW, Shadow } from './layout.js';
 import { Oops, VERBS } from './mistakes.js';
-import type { Resources } from './resources.js';
 
 /** What the modules may have allocated at one time, with the unused bytes around each block. */
 export const MAX_ALLOCATED = 64 * MEGABYTE;
@@ -17,16 +16,21 @@ const ALLOCATED_WORD = Shadow.allocated * 0x01010101;
 
 /** `kmalloc` and its kind. Each block starts a slot whose size is a power of two, and which is aligned to that size. */
 export class Heap {
-  /** The size that was asked for, by address. */
-  private readonly blocks = new Map<number, number>();
+  /**
+   * By `indexOf`: one more than the size that was asked for, and where the module's call returns to. A module that
+   * leaks can have a million blocks, which would make a `Map` slow.
+   */
+  private readonly sizes = new Int32Array(HEAP.size / MARGIN);
+  private readonly callers = new Uint32Array(HEAP.size / MARGIN);
   /** By the size of the slot. */
   private readonly freeSlots = new Map<number, Queue>();
   private top = 0;
   private allocated = 0;
 
+  /** @param caller Gives the address to which the kernel's current function returns. */
   constructor(
     private readonly memory: Memory,
-    private readonly resources: Resources,
+    private readonly caller: () => number,
   ) {
     for (const { start, size } of [HEAP, SHADOW]) memory.map(start, size, Protection.read | Protection.write);
   }
@@ -35,26 +39,24 @@ export class Heap {
   allocate(size: number, owner: 'module' | 'kernel' = 'module'): number {
     const slot = slotFor(size);
     const address = this.allocated + slot > MAX_ALLOCATED ? 0 : this.findSlot(slot);
-    if (!address || !this.memory.poke(address, new Uint8Array(size))) return 0;
-    this.mark(address, size + MARGIN, Shadow.outside);
+    if (!address || !this.memory.fill(address, size, 0)) return 0;
+    this.mark(address + size, MARGIN, Shadow.outside);
     this.mark(address, size, Shadow.allocated);
-    this.blocks.set(address, size);
+    this.sizes[indexOf(address)] = size + 1;
+    this.callers[indexOf(address)] = owner === 'module' ? this.caller() : 0;
     this.allocated += slot;
-    if (owner === 'module') this.resources.take('block', address);
     return address;
   }
 
   /** For a new block that, on the board, holds whatever was there before. Here it stays zero, so the run can go on. */
   leaveUnset(block: number): void {
-    this.mark(block, this.blocks.get(block) ?? 0, Shadow.unset);
+    this.mark(block, this.sizeOf(block) ?? 0, Shadow.unset);
   }
 
   /** These bytes now have values. */
   noteValues(address: number, length: number): void {
     const shadow = isIn(HEAP, address) ? this.memory.peek(shadowOf(address), length) : undefined;
-    if (!shadow?.includes(Shadow.unset)) return;
-    const marked = shadow.map((state) => (state === Shadow.unset ? Shadow.allocated : state));
-    this.memory.poke(shadowOf(address), marked);
+    if (shadow) this.giveValues(address, shadow);
   }
 
   /** The block that holds these bytes, if none of them has a value. */
@@ -64,35 +66,48 @@ export class Heap {
     if (!shadow?.every((state) => state === Shadow.unset)) return undefined;
     for (let slot = MARGIN; slot <= HEAP.size; slot *= 2) {
       const start = address - (address % slot);
-      if (this.blocks.has(start)) return start;
+      if (this.sizeOf(start) !== undefined) return start;
     }
     return undefined;
   }
 
   sizeOf(address: number): number | undefined {
-    return this.blocks.get(address);
+    const size = isIn(HEAP, address) && (address & (MARGIN - 1)) === 0 ? this.sizes[indexOf(address)] : 0;
+    return size > 0 ? size - 1 : undefined;
+  }
+
+  /** It is 0 for a block of the kernel's own. */
+  callerOf(block: number): number {
+    return this.callers[indexOf(block)];
+  }
+
+  /** The caller of each block that the modules hold. */
+  *allCallers(): Generator<number> {
+    for (let index = 0; index < this.top / MARGIN; index++)
+      if (this.callers[index]) yield this.callers[index];
   }
 
   free(address: number): void {
     if (address === 0) return;
-    const size = this.blocks.get(address);
+    const size = this.sizeOf(address);
     if (size === undefined) throw new Oops(this.badFree(address));
     const slot = slotFor(size);
     this.mark(address, size, Shadow.freed);
-    this.blocks.delete(address);
+    this.sizes[indexOf(address)] = this.callers[indexOf(address)] = 0;
     this.allocated -= slot;
     this.freeSlots.set(slot, (this.freeSlots.get(slot) ?? new Queue()).add(address));
-    this.resources.give('block', address);
   }
 
   /** What is wrong with an access to the heap, if anything. */
   check(address: number, length: number, access: Access): Problem | undefined {
     if (length === 4 && this.memory.read32(shadowOf(address)) === ALLOCATED_WORD) return undefined;
     const shadow = this.memory.peek(shadowOf(address), Math.min(length, HEAP.start + HEAP.size - address));
-    if (access === 'write') this.noteValues(address, length);
-    const state = shadow?.find((byte) => byte !== Shadow.allocated && byte !== Shadow.unset);
-    if (state === undefined) return undefined;
-    if (state === Shadow.freed)
+    if (!shadow) return undefined;
+    if (access === 'write') this.giveValues(address, shadow);
+    let good = 0;
+    while (good < shadow.length && shadow[good] & (Shadow.allocated | Shadow.unset)) good++;
+    if (good === shadow.length) return undefined;
+    if (shadow[good] === Shadow.freed)
       return {
         kind: 'freed-pointer',
         message: `The module ${VERBS[access]} ${hex(address)}, in memory that has been freed.`,
@@ -103,6 +118,17 @@ export class Heap {
       message: `The module ${VERBS[access]} memory outside the block that it allocated (${length} bytes at ${hex(address)}).`,
       remedy: 'Check the index or the length against the size given to kmalloc.',
     };
+  }
+
+  /** `shadow` is a copy of that of the bytes. */
+  private giveValues(address: number, shadow: Uint8Array): void {
+    let hasChanged = false;
+    for (let index = 0; index < shadow.length; index++) {
+      if (shadow[index] !== Shadow.unset) continue;
+      shadow[index] = Shadow.allocated;
+      hasChanged = true;
+    }
+    if (hasChanged) this.memory.poke(shadowOf(address), shadow);
   }
 
   private badFree(address: number): Problem {
@@ -117,19 +143,21 @@ export class Heap {
   }
 
   private findSlot(slot: number): number {
-    const free = this.freeSlots.get(slot) ?? new Queue();
+    const free = this.freeSlots.get(slot);
     const start = Math.ceil(this.top / slot) * slot;
-    if ((free.size - 1) * slot < QUARANTINE && start + slot <= HEAP.size) {
+    if (((free?.size ?? 0) - 1) * slot < QUARANTINE && start + slot <= HEAP.size) {
       this.top = start + slot;
       return HEAP.start + start;
     }
-    return free.take() ?? 0;
+    return free?.take() ?? 0;
   }
 
   private mark(address: number, length: number, state: number): void {
-    this.memory.poke(shadowOf(address), new Uint8Array(length).fill(state));
+    this.memory.fill(shadowOf(address), length, state);
   }
 }
 
-const slotFor = (size: number): number => 2 ** Math.ceil(Math.log2(size + MARGIN));
+const slotFor = (size: number): number =>
+  size > MAX_ALLOCATED ? size : 1 << (32 - Math.clz32(size + MARGIN - 1));
+const indexOf = (block: number): number => (block - HEAP.start) / MARGIN;
 const shadowOf = (address: number): number => address - HEAP.start + SHADOW.start;

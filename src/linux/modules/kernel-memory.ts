@@ -62,6 +62,7 @@ export class KernelMemory {
 
   /** A length that is far too large crashes before that many bytes are made. */
   fill(address: number, length: number, value: number): void {
+    if (length === 0) return;
     if (!this.memory.allows(address, length, 'write')) this.physicalOf(address, length, 'write');
     this.write(address, new Uint8Array(length).fill(value));
   }
@@ -156,6 +157,6 @@ export class KernelMemory {
 /** How many bytes from `address` on allow the access, up to `length`. */
 export function reachable(memory: Memory, address: number, length: number, access: 'read' | 'write'): number {
   let end = address;
-  while (end < address + length && memory.allows(end, 1, access)) end += PAGE_SIZE - (end % PAGE_SIZE);
+  while (end < address + length && memory.allows(end, 1, access)) end += PAGE_SIZE - (end & (PAGE_SIZE - 1));
   return Math.min(end - address, length);
 }

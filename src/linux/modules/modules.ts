@@ -93,13 +93,9 @@ export class Modules implements Drivers {
   }
 
   /** `serve` does what the kernel does without modules. */
-  handleTrap(thread: Thread, trap: Stop, serve: () => void): void {
-    const task = this.context.tasks.inKernel(thread);
-    if (!task) {
-      if (trap.kind === 'svc') this.fileCalls.handle(thread, serve);
-      else serve();
-      return;
-    }
+  handleTrap(thread: Thread, trap: Stop, serve: (thread: Thread, trap: Stop) => void): void {
+    const task = this.context.tasks.inKernel(thread) ?? this.serveProgram(thread, trap, serve);
+    if (!task) return;
     try {
       this.traps.handle(task, trap);
     } catch (error) {
@@ -174,6 +170,19 @@ export class Modules implements Drivers {
     const { scheduler, timeline } = this.kernel;
     this.unloadBefore({ status: 128 + Signal.SIGKILL }, () => scheduler.stop());
     scheduler.runUntil(timeline.ms + UNLOAD_LIMIT_MS + 1);
+  }
+
+  /** Returns the thread's task if the call goes on in the kernel. It then starts at once, as if it had run its SVC. */
+  private serveProgram(
+    thread: Thread,
+    trap: Stop,
+    serve: (thread: Thread, trap: Stop) => void,
+  ): Task | undefined {
+    if (trap.kind === 'svc') this.fileCalls.handle(thread, () => serve(thread, trap));
+    else serve(thread, trap);
+    const task = this.context.tasks.inKernel(thread);
+    if (task) thread.registers.pc += 4;
+    return task;
   }
 
   private stopFor(problem: Problem, thread: Thread): void {
@@ -274,7 +283,7 @@ export class Modules implements Drivers {
         );
       }
     }
-    context.resources.reportLeftovers(context.report);
+    context.resources.reportLeftovers(context.report, context.heap.allCallers());
     finish();
   }
 

@@ -38,19 +38,17 @@ export class Resources {
     return this.held.get(kind)?.has(key) ?? false;
   }
 
-  callerOf(kind: ResourceKind, key: number): number | undefined {
-    return this.held.get(kind)?.get(key);
-  }
-
   /** Returns whether it was held. */
   give(kind: ResourceKind, key: number): boolean {
     return this.held.get(kind)?.delete(key) ?? false;
   }
 
-  reportLeftovers(report: Report): void {
-    for (const [kind, callers] of this.held) {
+  /** @param blocks The heap keeps its own record. This has the caller of each of its blocks. */
+  reportLeftovers(report: Report, blocks: Iterable<number>): void {
+    const others = Array.from(this.held, ([kind, callers]) => [kind, callers.values()] as const);
+    for (const [kind, callers] of [['block', blocks] as const, ...others]) {
       const counts = new Map<number, number>();
-      for (const caller of callers.values()) counts.set(caller, (counts.get(caller) ?? 0) + 1);
+      for (const caller of callers) counts.set(caller, (counts.get(caller) ?? 0) + 1);
       const [thing, release] = KINDS[kind];
       for (const [caller, count] of counts) {
         const times = count > 1 ? ` (${countOf(count, 'time')})` : '';

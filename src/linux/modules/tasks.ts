@@ -68,8 +68,8 @@ export class Tasks {
   }
 
   /**
-   * Takes a thread of the program into the kernel. It starts the work at its next turn, and then gets its registers
-   * back. `leave` gets the result.
+   * Takes a thread of the program into the kernel. It does the work, and then gets its registers back.
+   * `leave` gets the result.
    */
   enter(thread: Thread, work: (task: Task) => Procedure, leave: (result: number, task: Task) => void): void {
     const task = this.of(thread);
@@ -142,8 +142,9 @@ export class Tasks {
   }
 
   wakeAll(channel: unknown): void {
-    for (const { thread } of this.sleepers.get(channel) ?? [])
-      if (thread.wait) this.kernel.waits.finish(thread, Woken.byTask);
+    const sleepers = this.sleepers.get(channel);
+    if (!sleepers) return;
+    for (const { thread } of sleepers) if (thread.wait) this.kernel.waits.finish(thread, Woken.byTask);
   }
 
   hasSignal(task: Task): boolean {
@@ -156,9 +157,11 @@ export class Tasks {
 
   /** For each function that may sleep, whether or not it does this time. */
   checkMaySleep(what: string): void {
-    const [where, remedy = ''] = this.current.whyAtomic ?? [];
+    const { whyAtomic } = this.current;
+    if (!whyAtomic) return;
+    const [where, remedy] = whyAtomic;
     const message = `${what} may sleep, and is called ${where}. That can hang the board.`;
-    if (where) this.report({ kind: 'sleep-in-atomic', message, remedy });
+    this.report({ kind: 'sleep-in-atomic', message, remedy });
   }
 
   /** Changes what may interrupt the current task. Returns whether interrupts were off before. */
@@ -211,7 +214,7 @@ export class Tasks {
   }
 
   private call({ thread: { registers }, address }: Task, { target, args }: Call): void {
-    for (const [index, value] of args.slice(0, 4).entries()) registers.set(index, value);
+    for (let index = 0; index < Math.min(args.length, 4); index++) registers.set(index, args[index]);
     // No function of a module takes more than two words on the stack.
     registers.set(SP, address - 8);
     if (args.length > 4) this.kernel.memory.poke(address - 8, bytesOfWords(args.slice(4)));

@@ -21,7 +21,7 @@ const crash = (message: string): Oops =>
 
 /** Deals with all that stops a thread in a module: a call to the kernel, a return to the kernel, or a fault. */
 export class Traps {
-  /** By the address after their SVC. */
+  /** By the location after their SVC. That is a signed number, which a `Map` finds faster. */
   private readonly functions = new Map<number, { name: string; run: KernelFunction }>();
 
   constructor(private readonly context: Context) {}
@@ -50,6 +50,7 @@ export class Traps {
   /** For a task whose function has returned, so that its stack is empty. */
   private checkLocalJobs({ address }: Task): void {
     const { workers, report } = this.context;
+    if (!workers.hasJobs) return;
     for (const { kind, caller } of workers.cancelIn(address - STACK_SIZE, STACK_SIZE)) {
       const message = `This ${JOB_NAMES[kind]} is a local variable, and is still pending when its function returns. Linux would later run it from a stack that holds other things.`;
       report({ kind: 'freed-pointer', message, remedy: 'Make it static.' }, caller);
@@ -59,7 +60,7 @@ export class Traps {
   private serveFunction(task: Task): void {
     const { context } = this;
     const { registers: r } = task.thread;
-    const { name, run } = this.functionAt(r.pc);
+    const { name, run } = this.functionAt(r.location);
     context.functionName = name;
     let result: Result;
     try {
@@ -82,13 +83,13 @@ export class Traps {
   }
 
   /** In the module, each function is an SVC, a return and the function's name. */
-  private functionAt(pc: number): { name: string; run: KernelFunction } {
-    const known = this.functions.get(pc);
+  private functionAt(location: number): { name: string; run: KernelFunction } {
+    const known = this.functions.get(location);
     if (known) return known;
-    const name = this.context.memory.text(pc + 4, 64);
+    const name = this.context.memory.text(((location & ~1) >>> 0) + 4, 64);
     const run = KERNEL_FUNCTIONS.get(name);
     if (!run) throw crash('The module makes a system call, which only a program can do.');
-    this.functions.set(pc, { name, run });
+    this.functions.set(location, { name, run });
     return { name, run };
   }
 }

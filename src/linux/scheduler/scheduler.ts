@@ -98,8 +98,9 @@ export class Scheduler<T extends Task> {
         if (timeline.now < event) continue;
         if (event === end) return;
         this.handleEvents();
-      } else if (core.time > timeline.now) timeline.advanceTo(core.time);
-      else this.runCore(core, core.task, event);
+      } else if (core.time > timeline.now && !timeline.advanceQuietly(core.time))
+        timeline.advanceTo(core.time);
+      else if (!this.hasRun || timeline.now < this.spinCheckAt) this.runCore(core, core.task, event);
     }
   }
 
