@@ -29,6 +29,22 @@ describe('Memory', () => {
     expect([0x10000, 0x11000, 0x12000].map((address) => memory.read32(address))).toEqual([0, 7, 0]);
   });
 
+  it.each([
+    [0x10ff0, 3],
+    [0x10ff0, 16],
+    [0x10ff0, 17],
+    [0x10010, 100],
+    [0x10fff, 0x1002],
+  ])('fills just the bytes from %i on, %i of them, in new pages and in written ones', (address, length) => {
+    const memory = new Memory(0x4000);
+    memory.map(0x10000, 0x3000, READ_WRITE);
+    for (const byte of [7, 9]) {
+      expect(memory.fill(address, length, byte)).toBe(true);
+      expect([...memory.read(address - 1, length + 2)]).toEqual([0, ...Array(length).fill(byte), 0]);
+    }
+    expect(memory.fill(0x12fff, 2, 1)).toBe(false);
+  });
+
   it('checks the whole of a range before it writes any of it', () => {
     const memory = new Memory();
     memory.map(0x10000, 0x1000, READ_WRITE);

@@ -154,7 +154,8 @@ class ValueFollower {
   private follow(step: Step): void {
     const { instruction } = step;
     const { registers } = this.state;
-    const name = instruction.name ?? '';
+    const masks = MASKS.test(instruction.name ?? '');
+    const passesOn = masks || MOVES.test(instruction.name ?? '');
     this.step = step;
     this.inputs = [];
     if (instruction.condition) this.evaluate(instruction.condition);
@@ -174,9 +175,8 @@ class ValueFollower {
       const first = this.inputs.length;
       const result = isFlag(slot) && !computesOnlyFlags ? this.unknown() : this.evaluate(value);
       const inputs = this.inputs.slice(first);
-      const isMasked = MASKS.test(name) || inputs.some((input) => input.isMasked);
-      const passed =
-        MOVES.test(name) || MASKS.test(name) ? inputs : step.isLoad && inputs.length === 0 ? this.loaded : [];
+      const isMasked = masks || inputs.some((input) => input.isMasked);
+      const passed = passesOn ? inputs : step.isLoad && inputs.length === 0 ? this.loaded : [];
       const { base, offset, loads } = instruction.condition
         ? this.either(result, registers.get(slot))
         : result;
@@ -189,7 +189,7 @@ class ValueFollower {
         maker: step,
       };
     });
-    if (!MOVES.test(name) && !MASKS.test(name)) this.useInputs();
+    if (!passesOn) this.useInputs();
     const spBefore = registers.get(SP);
     // A return that depends on a condition leaves the registers of the other path as they are.
     for (const [index, { slot }] of instruction.writes.entries())
